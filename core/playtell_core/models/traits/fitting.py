@@ -134,17 +134,18 @@ def _learned_loadings(population: Population, layout: Layout, traits: Array, pul
 
 
 def _written_loadings(population: Population, learned: Array, outvoted: Array) -> Array:
-    """Halfway from the declared loadings to the learned ones.
+    """The learned loadings where they are stronger than the declared ones, and otherwise halfway between.
 
-    Data gives only the product of two games' sizes, and going all the way would let one grow as the other shrinks.
-    Nor can it say which of two games that disagree is wrong, so only a majority may reverse a trait's meaning.
+    Data gives only the product of two games' sizes. A large one shows that both are large, but a small one does not
+    say which game is at fault. For the same reason only a majority may reverse a trait's meaning.
     """
     declared = population.writing
     gauge = np.linalg.solve(population.covariance, declared)
     agreement = (learned * gauge).sum(axis=0) / (declared * gauge).sum(axis=0)
     reversed_ = outvoted & (agreement < _CONTRARY)
     believed = learned * (reversed_ | (agreement > 0))
-    return population.within_covariance((believed + np.where(reversed_, -declared, declared)) / 2)
+    halfway = (believed + np.where(reversed_, -declared, declared)) / 2
+    return population.within_covariance(np.where(agreement > 1, learned, halfway))
 
 
 def _outvoted(layout: Layout, sources: Sequence[Source]) -> Array:

@@ -24,6 +24,7 @@ _KEPT_AFTER_CHANGE = 0.02
 _LARGEST = 1e15  # its square must fit a float32
 _WILD = 100.0  # times a factor's usual variance
 _FURTHEST = 30.0  # scaled deviations are clamped to this
+_FAINT = 0.1  # other games' evidence counts half where it explains this share of how players differ
 _MOST_EXPLAINED = 0.65  # of a variance, by one decision
 
 
@@ -304,7 +305,7 @@ def play(
                 x[option, i] = scaled if abs(scaled) < _FURTHEST else math.copysign(_FURTHEST, scaled)
         _softmax(offsets, taken, shares)
         _scatter(x, shares, options, scatter)
-        differing, brings, softening = 1.0 + 1e-9, False, 1.0
+        differing, brings, softening, told = 1.0 + 1e-9, False, 1.0, 0.0
         for option in range(options):
             differing -= shares[option] * shares[option]
         for t in range(traits):
@@ -318,6 +319,7 @@ def play(
                         belief[i, j] = average[i, j]
                 if kind == INFORMED and brings:
                     _inherit(belief, inherited, loadings, system)
+                    told = 1 - _variance(belief, scatter) / (_variance(average, scatter) + 1e-12)
                 if kind != AVERAGE and usable and evidence[DECISIONS] > 0:
                     _condition(belief, seen, system)
             _meet_values(places, shares, average_values, evidence[numbers_end:], 1.0 * (kind != AVERAGE), values)
@@ -327,6 +329,12 @@ def play(
             for option in range(options):
                 per_option[kind, option] *= softening
                 all_utilities[kind, first + option] = per_option[kind, option]
+        # A faint link between games is mostly error in the loadings, so it would add more noise than knowledge.
+        distrust = _FAINT * _FAINT / (_FAINT * _FAINT + told * told)
+        for option in range(options):
+            all_utilities[INFORMED, first + option] += distrust * (
+                per_option[ALONE, option] - per_option[INFORMED, option]
+            )
 
         if not len(all_chosen) or differing < 1e-8:
             continue
