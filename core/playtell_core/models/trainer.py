@@ -24,7 +24,8 @@ from playtell_core.spec.game import Game
 
 _MOST_REPLAYS, _FEWEST_REPLAYS, _REPLAYED = 32, 4, 300_000  # each example is replayed _REPLAYED / age times
 _MOST_WORK = 45_000_000  # in one call: replayed examples times the table's rows
-_FIRST_REVIEW, _FIRST_TREES, _GROWTH, _LONGEST_REVIEW = 32, 80, 0.3, 40_000
+_FIRST_REVIEW, _FIRST_TREES, _LONGEST_REVIEW = 32, 80, 40_000
+_LEAST_GROWTH, _DOUBLING_AGE = 0.3, 20_000  # between reviews: later ones cost more, and gain less
 _DECAY, _EARLY_DECAY, _HEAD_START = 1600, 55, 3000  # weight decay falls with the examples, at first with their root
 _RECENCY = 1.25  # the power that tilts replay towards new examples
 _COUNTS_MEMORY = 50_000
@@ -149,7 +150,8 @@ class Trainer:
         self._descent.adopt(self._descent, _knots(held.values, self._descent.knots))
         if len(held.actions) >= _FIRST_TREES:
             self._trees = boosting.fit(self._shape.inputs, held)
-        self._review_at = self._watch.age + min(int(_GROWTH * self._watch.age), _LONGEST_REVIEW)
+        growth = np.clip(self._watch.age / _DOUBLING_AGE, _LEAST_GROWTH, 1)
+        self._review_at = self._watch.age + min(int(growth * self._watch.age), _LONGEST_REVIEW)
 
     def _descend(self, new: int) -> None:
         replays = np.clip(_REPLAYED / max(self._watch.age, 1), _FEWEST_REPLAYS, _MOST_REPLAYS)
