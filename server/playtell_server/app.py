@@ -23,7 +23,7 @@ async def serve(settings: Settings, stop: asyncio.Event, on_ready: Callable[[int
         if not settings.trust_redis:
             await fitness.check_durable(store.link)
         service = Service(store, settings)
-        await service.gate.start()
+        await service.start()
         await asyncio.to_thread(warm_up)
         # What start-up made lives for good, and walking it in each collection would cost a frame.
         gc.collect()

@@ -14,6 +14,7 @@ from playtell_core.spec import limits
 from playtell_core.store import Store
 from playtell_core.store.appending import Appended, Identity
 from playtell_server.access.caller import Caller
+from playtell_server.cache import Caches
 from playtell_server.intake import Checked, Intake
 from playtell_server.settings import Settings
 from playtell_server.throttle import Throttle
@@ -28,8 +29,10 @@ ANONYMOUS_KEEP_SECONDS = 600
 
 
 class Observing:
-    def __init__(self, store: Store, settings: Settings, intake: Intake, upkeep: Upkeep, throttle: Throttle) -> None:
-        self._throttle = throttle
+    def __init__(
+        self, store: Store, settings: Settings, intake: Intake, caches: Caches, upkeep: Upkeep, throttle: Throttle
+    ) -> None:
+        self._caches, self._throttle = caches, throttle
         self._store, self._settings, self._intake, self._upkeep = store, settings, intake, upkeep
         self._turns, self._waiting_rows = asyncio.Semaphore(AT_ONCE), Counter[str]()
         self._producer, self._sequence = secrets.token_hex(16), 0
@@ -48,7 +51,7 @@ class Observing:
                 checked = await self._intake.check(
                     request.game, request.columns, request.spec_version, request.on_invalid, observed=True
                 )
-            appended = await self._append(checked, identity)
+            appended = await self._caches.follow(*checked[:3], self._append(checked, identity))
         finally:
             self._waiting_rows -= Counter({request.game: weight})
         if not request.producer:
@@ -63,7 +66,11 @@ class Observing:
         marks = await store.progress.hurry(game, request.player)
         while not await store.progress.has_learned(game, marks, request.player):
             await asyncio.sleep(0.01)
-        if not request.player:
+        # Answers now come from what the workers made, and so are the same on every server and after a restart.
+        if request.player:
+            self._caches.of(game).doubt([request.player])
+        else:
+            self._caches.attendance.end_term()
             flush = await store.populations.ask_flush(game.id)
             while not await store.populations.has_flushed(game.id, flush):
                 await asyncio.sleep(0.01)

@@ -39,14 +39,14 @@ DESCRIPTORS = (
 class Service:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self._caches = caches = Caches(store.players, settings.cache_megabytes << 20)
+        self._caches = caches = Caches(store, settings.cache_megabytes << 20)
         intake, knowledge = Intake(store), Knowledge(store, caches)
         admin_key = settings.admin_key.get_secret_value() if settings.admin_key else ""
         self.gate = Gate(Credentials(store.link), loopback=settings.is_loopback, admin_key=admin_key)
         self.upkeep = Upkeep(store, settings, caches, intake)
         self._metrics = Metrics()
         throttle = Throttle()
-        observing = Observing(store, settings, intake, self.upkeep, throttle)
+        observing = Observing(store, settings, intake, caches, self.upkeep, throttle)
         profiles, issuer = Profiles(store, caches), Issuer(self.gate)
         games, players, status = Games(store), Players(store, caches), Status(store)
         self._handlers: dict[str, Callable[[Any, Caller], Awaitable[Any]]] = {
@@ -70,6 +70,11 @@ class Service:
             "RevokeKey": issuer.revoke_key,
             "CreateToken": issuer.create_token,
         }
+
+    async def start(self) -> None:
+        """Before listening."""
+        await self.gate.start()
+        await self._caches.attendance.renew()
 
     async def call(self, method: str, request: Any, bearer: str) -> Any:
         """Observe and Predict come and go as columns. Raises only `Refusal`."""

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from playtell_core.errors import Refusal
 from playtell_core.store import Store, fitness
 from playtell_server.cache import Caches
+from playtell_server.cache.attendance import RENEWAL_SECONDS
 from playtell_server.intake import Intake
 from playtell_server.settings import Settings
 
@@ -31,6 +32,7 @@ class Upkeep:
         await asyncio.gather(
             _repeat(_WATCH_SECONDS, self._watch),
             _repeat(_WATCH_SECONDS, self._store.catalog.refresh),
+            _repeat(RENEWAL_SECONDS, self._caches.attendance.renew),
             _repeat(1, self._purge_caches),
             _repeat(1, self._intake.refresh_tables),
             _repeat(1, lambda: self._store.erasure.scrub(60 * self._settings.scrub_minutes)),
@@ -51,7 +53,8 @@ class Upkeep:
     async def _expire_idle_players(self) -> None:
         if days := self._settings.retention_days:
             for game in self._store.catalog:
-                await self._store.erasure.expire(game, days * 86_400)
+                if await self._store.erasure.expire(game, days * 86_400):
+                    self._caches.attendance.end_term()
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -33,6 +33,7 @@ class Identity(NamedTuple):
 class Appended(NamedTuple):
     duplicate: bool
     late_rows: list[int]  # dropped, being timed before their player's erasure
+    is_whole: bool  # whether this very call stored every row
 
 
 class Appending:
@@ -65,7 +66,8 @@ class Appending:
             mode = "checked"
         replies = await self._run(mode, calls, game, identity)
         late_rows = [rows[at] for rows, reply in zip(shares.values(), replies, strict=True) for at in reply[1:]]
-        return Appended(all(reply[0] == b"duplicate" for reply in replies), sorted(late_rows))
+        duplicates = [reply[0] == b"duplicate" for reply in replies]
+        return Appended(all(duplicates), sorted(late_rows), not any(duplicates) and not late_rows)
 
     async def set_bookmark(self, game: Registered, identity: Identity, bookmark: str) -> None:
         """That of the highest sequence stands."""

@@ -23,11 +23,13 @@ class Erasure:
         """Atomic, and works in a full Redis. Returns the games that had a record."""
         return [int(id_) for id_ in await self._link.run(_ERASE, self._partitions.of(player), space, player)]
 
-    async def expire(self, game: Registered, idle_seconds: float) -> None:
-        """Removes the records of idle players, and leaves no tombstones."""
+    async def expire(self, game: Registered, idle_seconds: float) -> int:
+        """Removes the records of idle players, leaves no tombstones, and counts them."""
+        total = 0
         for prefix in self._partitions.prefixes:
-            while await self._link.run(_EXPIRE, prefix, game.id, game.space, idle_seconds):
-                pass
+            while removed := await self._link.run(_EXPIRE, prefix, game.id, game.space, idle_seconds):
+                total += removed
+        return total
 
     async def latest(self) -> dict[str, float]:
         """When each partition last erased a player, or 0."""

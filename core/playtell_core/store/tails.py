@@ -7,6 +7,7 @@ of listed options; the action and the choice; each feature; and for each listed 
 import secrets
 import struct
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,11 @@ def pack_rows(decisions: Decisions, spec_version: int) -> bytes:
     ).tobytes()
 
 
+def each_row(decisions: Decisions, spec_version: int) -> list[bytes]:
+    packed = pack_rows(decisions, spec_version)
+    return [packed[first:last] for first, last in pairwise([*Rows([packed]).byte_offsets(), len(packed)])]
+
+
 class Rows:
     """The rows of several tails, found but not yet decoded."""
 
@@ -71,6 +77,9 @@ class Rows:
     def places(self) -> Array:
         """Each row's place in its tail, from 0."""
         return np.arange(len(self.owners)) - (self.counts.cumsum() - self.counts)[self.owners]
+
+    def byte_offsets(self) -> list[int]:
+        return (4 * self._offsets).tolist()
 
     def keep(self, wanted: Array) -> None:
         """Forgets the other rows, though `counts` still has them."""

@@ -40,13 +40,15 @@ class Players:
         limits.check_id("player", request.player)
         await self._store.catalog.refresh()
         game = await self._store.catalog.named(request.record.game)
-        await exports.put_back(self._store.players, game, request.player, request.record.data)
+        async with self._caches.changing([request.player]):
+            await exports.put_back(self._store.players, game, request.player, request.record.data)
         return wire.ImportPlayerResponse()
 
     async def erase_player(self, request: wire.ErasePlayerRequest, _: Caller) -> wire.ErasePlayerResponse:
         limits.check_id("player", request.player)
         space = limits.id_space(request.id_space)
-        game_ids = await self._store.erasure.erase(space, request.player)
+        async with self._caches.changing([request.player]):
+            game_ids = await self._store.erasure.erase(space, request.player)
         self._caches.purge({erasure.tombstone(space, request.player)})
         await self._store.catalog.refresh()
         return wire.ErasePlayerResponse(games=sorted(self._store.catalog.with_id(id_).game.name for id_ in game_ids))

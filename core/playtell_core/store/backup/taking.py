@@ -21,7 +21,7 @@ from playtell_core.store.backup.archive import Archive, Entry, writing
 
 # What a restore works out again, and what matters only to running processes.
 _PASSING = re.compile(
-    rb"pt:token:.*|pt:\{\w+\}:(busy|hungry|heartbeats|scrubbed|scrubbing"
+    rb"pt:token:.*|pt:\{\w+\}:(busy|hungry|heartbeats|servers|scrubbed|scrubbing"
     rb"|\d+:(waiting|ripe|leases|attempts|overlong|feed|training))",
     re.DOTALL,
 )
