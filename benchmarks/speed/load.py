@@ -1,6 +1,7 @@
 """The load generator. Paced calls are open-loop: each is timed from when it was due, however late the one before."""
 
 import asyncio
+import gc
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -71,19 +72,16 @@ class Load:
 def latencies(address: str, queries: Sequence[bytes], per_second: float) -> np.ndarray:
     """In milliseconds, each from when it was due. Run it in a process of its own, as an NPC's game would be."""
     with grpc.insecure_channel(address) as channel:
-        predict, seconds = channel.unary_unary("/playtell.v1.PlayerModels/Predict"), []
+        predict = channel.unary_unary("/playtell.v1.PlayerModels/Predict")
         grpc.channel_ready_future(channel).result()
+        gc.disable()  # a pause of the generator would count as the service's
+        start = time.perf_counter() + 0.1
 
-        def ask(query: bytes, due: float) -> None:
-            predict(query)
-            seconds.append(time.perf_counter() - due)
+        def ask(nth: int) -> float:
+            due = start + nth / per_second
+            time.sleep(max(0.0, due - time.perf_counter()))
+            predict(queries[nth])
+            return time.perf_counter() - due
 
-        start, calls = time.perf_counter(), []
         with ThreadPoolExecutor(64) as askers:
-            for nth, query in enumerate(queries):
-                due = start + nth / per_second
-                time.sleep(max(0.0, due - time.perf_counter()))
-                calls.append(askers.submit(ask, query, due))
-        for call in calls:
-            call.result()
-    return 1000 * np.array(seconds)
+            return 1000 * np.array(list(askers.map(ask, range(len(queries)))))

@@ -1,7 +1,5 @@
 """Predict."""
 
-import time
-
 import numpy as np
 
 from playtell.v1.player_models_pb2 import PredictRequest, PredictResponse
@@ -23,7 +21,6 @@ class Predicting:
         self._intake, self._knowledge, self._throttle = intake, knowledge, throttle
 
     async def predict(self, request: PredictRequest, _: Caller) -> PredictResponse:
-        started = time.perf_counter()
         game, spec_version, batch, _tallies = await self._intake.check(
             request.game, request.columns, request.spec_version, request.on_invalid, observed=False
         )
@@ -41,7 +38,7 @@ class Predicting:
         for notice in batch.findings.notices:
             response.notices.add(**notice._asdict())
         if decisions.rows <= _SMALL_ROWS:
-            self._throttle.note_prediction(time.perf_counter() - started)
+            self._throttle.note_prediction()
         return response
 
     async def _forecast(self, game: Registered, players: list[str], decisions: Decisions) -> tuple[Array, ...]:

@@ -51,7 +51,7 @@ class Templates:
         player, and a memory from an earlier version of the game is padded with zeros. Only `learn` changes it.
         """
         game = self._game
-        contexts = game.plain_contexts[decisions.option_actions]
+        contexts = game.plain_contexts.take(decisions.option_actions)
         if game.spec.contexts:
             fields, settings = game.features, game.spec.interpretation
             _interpret(

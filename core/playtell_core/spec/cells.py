@@ -1,7 +1,8 @@
 """Checks a table of features, factors or outcomes, and puts its cells in order of id."""
 
 import math
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class CellEncoder:
             np.array([as_number(name) for name, _ in values], np.float64),
             np.array([id_ for _, id_ in values], np.int64),
         )
-        self._names: list[str] = []
+        self._names: Sequence[str] = []
         self._ids = np.empty(0, np.int64)
 
     def encode(self, table: Table, rows: int, findings: Findings, locate: Locate) -> Array:
@@ -45,21 +46,21 @@ class CellEncoder:
         if not table.names and not self._fields.by_id:
             return np.empty((rows, 0), np.float32)
         names, words = table.names[:], table.words[:]
-        ids = self._column_ids(list(names))
+        ids = self._column_ids(names)
         sent_numbers, sent_kinds, cells = table.numbers, table.kinds, rows * len(names)
         if len(sent_numbers) != 8 * cells or len(sent_kinds) not in (0, cells):
             raise Invalid(f"columns.{self._noun}s: expected {rows} × {len(names)} cells, each a float64 and a kind")
-        numbers = np.frombuffer(bytearray(sent_numbers), np.float64).reshape(rows, len(names))
-        kinds = np.frombuffer(bytearray(sent_kinds or cells), np.uint8).reshape(rows, len(names))
+        numbers = np.ndarray((rows, len(names)), np.float64, bytearray(sent_numbers))
+        kinds = np.ndarray((rows, len(names)), np.uint8, bytearray(sent_kinds or cells))
         if table.distributions and self._noun == "factor":
             self._take_expectations(table, numbers, kinds, ids, findings, locate)
-        word_ids = np.array([self._vocabulary.get(word, -1) for word in words], np.int64)
-        values, faults, found = _encode(numbers, kinds, ids, word_ids, *self._rules)
-        if found:
+        word_ids = np.frombuffer(array("q", [self._vocabulary.get(word, -1) for word in words]), np.int64)
+        values, faults = np.empty((rows, len(self._fields)), np.float32), np.empty(numbers.shape, np.uint8)
+        if _encode(numbers, kinds, ids, word_ids, *self._rules, values, faults):
             self._report(table, numbers, kinds, ids, faults, findings, locate)
         return values
 
-    def _column_ids(self, names: list[str]) -> Array:
+    def _column_ids(self, names: Sequence[str]) -> Array:
         """Senders seldom change their columns, so the last answer is kept."""
         if names != self._names:
             if len(names) > self._most_columns:
@@ -157,9 +158,10 @@ def _encode(
     value_words: Array,
     value_numbers: Array,
     value_ids: Array,
-) -> tuple[Array, Array, bool]:
-    values = np.empty((len(numbers), len(kinds)), np.float32)
-    faults = np.empty(numbers.shape, np.uint8)
+    values: Array,
+    faults: Array,
+) -> bool:
+    """Fills in the last two, and tells whether there is any fault."""
     found = False
     for row in range(len(numbers)):
         for id_ in range(len(kinds)):
@@ -188,4 +190,4 @@ def _encode(
                 fault = _INVALID
             faults[row, column] = fault
             found |= fault != _FINE
-    return values, faults, found
+    return found

@@ -1,5 +1,7 @@
 """Checks a whole batch against its game, and turns it into arrays."""
 
+import math
+from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -76,7 +78,7 @@ class Encoder:
             return row, f"options[{sent_option - sent_ends[row] + counts[row]}].factors"
 
         if not self.game.factors.by_id and not columns.factors.names:
-            return np.empty((starts[-1], 0), np.float32)
+            return np.empty((starts.item(-1), 0), np.float32)
         counts = starts[1:] - starts[:-1]
         sent_ends = (counts * listed).cumsum()
         sent = self._factors.encode(columns.factors, len(columns.option_actions), findings, locate)
@@ -119,8 +121,8 @@ def _sessions(sessions: Sequence[str], rows: int, findings: Findings) -> Array:
     if len(sessions) != rows:
         raise Invalid(f"columns.sessions: expected {rows} entries or none, got {len(sessions)}")
     _check_ids("session", sessions, findings, required=False)
-    hashes = {name: xxh3_64_intdigest(name.encode()) for name in set(sessions)} | {"": 0}
-    return np.fromiter(map(hashes.__getitem__, sessions), np.uint64, rows)
+    hashes = {name: xxh3_64_intdigest(name.encode()) if name else 0 for name in set(sessions)}
+    return np.frombuffer(array("Q", map(hashes.__getitem__, sessions)), np.uint64)
 
 
 def _times(sent: bytes, rows: int, findings: Findings) -> Array:
@@ -129,8 +131,9 @@ def _times(sent: bytes, rows: int, findings: Findings) -> Array:
     if len(sent) != 8 * rows:
         raise Invalid(f"columns.times: expected {rows} float64s or none, got {len(sent)} bytes")
     times = np.frombuffer(bytearray(sent), np.float64)
-    for row in (~np.isfinite(times)).nonzero()[0]:
-        findings.reject(int(row), "time", f"expected a finite number of seconds, got {times[row]}")
+    if not math.isfinite(sum(times.data)):
+        for row in np.flatnonzero(~np.isfinite(times)):
+            findings.reject(row, "time", f"expected a finite number of seconds, got {times[row]}")
     return times
 
 

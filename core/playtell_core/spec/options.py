@@ -16,6 +16,7 @@ from playtell_core.spec.parts import did_you_mean
 _EMPTY = 0  # the word ""
 _FINE, _OPTION_WITHOUT_ACTION, _REPEATED_ID, _NO_ACTION, _NOT_OFFERED, _NO_SUCH_CHOICE, _OTHER_ACTIONS_CHOICE = range(7)
 _NONE = np.empty(0, np.int32)
+_FEW = 64
 _MOST_UNKNOWN_ACTIONS = 16  # noticed by name in one batch
 
 
@@ -36,8 +37,17 @@ class OptionEncoder:
         self._words = ["", *game.actions.by_id]
         self._codes = {"": _EMPTY} | {game.actions.by_id[id_]: id_ + 1 for id_ in game.actions.live}
         self._word_actions = np.arange(-1, len(game.actions), dtype=np.int32)
+        self._unlisted: dict[int, Options] = {}  # by the number of queries
 
     def encode(self, columns: Columns, rows: int, findings: Findings, *, observed: bool) -> Options:
+        """Queries that list no options are all alike, so a few of them share their arrays."""
+        if observed or rows > _FEW or columns.option_counts or columns.option_actions or columns.option_ids:
+            return self._encode(columns, rows, findings, observed)
+        if rows not in self._unlisted:
+            self._unlisted[rows] = self._encode(columns, rows, findings, observed)
+        return self._unlisted[rows]
+
+    def _encode(self, columns: Columns, rows: int, findings: Findings, observed: bool) -> Options:
         counts = np.array(columns.option_counts[:], np.int64)
         if len(counts) and counts.max() > limits.OPTIONS:
             place = f"{'observations' if observed else 'queries'}[{counts.argmax()}].options"

@@ -1,5 +1,6 @@
 """Turns the model's probabilities back into the game's own words."""
 
+from array import array
 from typing import Any
 
 import numpy as np
@@ -8,25 +9,25 @@ from playtell_core.kernels import Array, kernel
 from playtell_core.spec.encoding import Batch
 from playtell_core.spec.game import OTHER_ID, Game
 
+_ID, _ACTION, _CONTEXT = range(3)
+
 
 def prediction_columns(
     game: Game, batch: Batch, probabilities: Array, contexts: Array, observations: Array, stale: Array
 ) -> dict[str, Any]:
-    """The fields of the wire's `PredictionColumns`. `game` is the version that the contexts' ids belong to."""
-    decisions, draws = batch.decisions, np.empty(batch.decisions.rows)
-    draws.fill(-1)
+    """The fields of the wire's `PredictionColumns`. `game` is the version that the contexts' ids belong to.
+
+    `observations` are int64, and `stale` is bool.
+    """
+    decisions, rows, options = batch.decisions, len(batch.players), len(probabilities)
+    draws = array("d", [-1]) * rows
     for row, seed in batch.seeds.items():
         draws[row] = np.random.default_rng(seed).random()
-    starts, shown, shares, picks = _pick(
-        decisions.starts,
-        decisions.option_actions,
-        decisions.listed,
-        batch.option_labels,
-        len(batch.words),
-        probabilities,
-        game.action_ranks,
-        draws,
-    )
+    starts, picks = np.empty(rows + 1, np.int32), np.empty(rows, np.int32)
+    named, shares = np.empty((3, options), np.int32), np.empty(options)
+    offered = decisions.starts, decisions.option_actions, decisions.listed, batch.option_ids, batch.option_labels
+    forecast = probabilities, contexts, np.frombuffer(draws)
+    shown = _pick(*offered, len(batch.words), game.action_ranks, *forecast, starts, named, shares, picks)
     if batch.kept is not None:
         before = np.concatenate([[0], np.cumsum(batch.kept)])
         starts = starts[before]
@@ -37,13 +38,13 @@ def prediction_columns(
     return {
         "words": [*batch.words, *game.contexts.by_id],
         "starts": starts.tobytes(),
-        "ids": batch.option_ids[shown].tobytes(),
-        "actions": batch.option_labels[shown].tobytes(),
-        "contexts": np.add(contexts[shown], len(batch.words), dtype=np.int32).tobytes(),
-        "probabilities": shares.tobytes(),
+        "ids": named[_ID, :shown].tobytes(),
+        "actions": named[_ACTION, :shown].tobytes(),
+        "contexts": named[_CONTEXT, :shown].tobytes(),
+        "probabilities": shares[:shown].tobytes(),
         "picks": picks.tobytes(),
-        "observations": observations.astype(np.int64).tobytes(),
-        "stale": stale.astype(np.uint8).tobytes(),
+        "observations": observations.tobytes(),
+        "stale": stale.tobytes(),
     }
 
 
@@ -52,21 +53,31 @@ def _pick(
     starts: Array,
     actions: Array,
     listed: Array,
+    ids: Array,
     labels: Array,
     words: int,
-    probabilities: Array,
     ranks: Array,
+    probabilities: Array,
+    contexts: Array,
     draws: Array,
-) -> tuple[Array, Array, Array, Array]:
-    """Hides an `other` that nobody has taken, and picks the likeliest option of the likeliest action, or draws."""
-    shown_starts, picks = np.empty(len(starts), np.int32), np.empty(len(listed), np.int32)
-    shown, shares, action_shares = np.empty(len(actions), np.int32), np.empty(len(actions)), np.empty(words)
+    shown_starts: Array,
+    named: Array,
+    shares: Array,
+    picks: Array,
+) -> int:
+    """Hides an `other` that nobody has taken, and picks the likeliest option of the likeliest action, or draws.
+
+    Fills in the last four, and counts the options shown.
+    """
+    shown, action_shares = np.empty(len(actions), np.int32), np.empty(words)
     shown_starts[0] = end = 0
     for row in range(len(listed)):
         first, total = end, 0.0
         for option in range(starts[row], starts[row + 1]):
             if listed[row] or actions[option] != OTHER_ID or probabilities[option] > 0:
                 shown[end], action_shares[labels[option]] = option, 0
+                named[_ID, end], named[_ACTION, end] = ids[option], labels[option]
+                named[_CONTEXT, end] = words + contexts[option]
                 total += probabilities[option]
                 end += 1
         for at in range(first, end):
@@ -86,4 +97,4 @@ def _pick(
                 pick = at
             below += shares[at]
         shown_starts[row + 1], picks[row] = end, pick
-    return shown_starts, shown[:end], shares[:end], picks
+    return end

@@ -1,5 +1,6 @@
 """One game's cached players, brought up to date before each use."""
 
+from array import array
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from itertools import compress
@@ -82,7 +83,7 @@ class GameCache:
             held = [entries[player] for player in players]
         else:
             self._touch(players)
-        slots = np.array([entry.slot for entry in held], np.int32)
+        slots = np.frombuffer(array("i", [entry.slot for entry in held]), np.int32)
         if sources is not None:
             self.game.model.inherit(self._states, slots, sources)
         if behind := [at for at, entry in enumerate(held) if entry.rows]:
@@ -93,9 +94,9 @@ class GameCache:
                 raise
             for at in behind:
                 held[at].rows = b""
-        if (stale := self._stale[slots]).any():
+        if any((stale := self._stale.take(slots)).data):
             self.doubt(list(compress(players, stale)))  # until a worker has learned what was skipped
-        return Current(self.game.model, self._states, slots, self._observations[slots], stale)
+        return Current(self.game.model, self._states, slots, self._observations.take(slots), stale)
 
     def add(self, batch: Batch, spec_version: int) -> None:
         """Takes a batch that has just been stored. An entry that is seldom used falls out of step, to save memory."""

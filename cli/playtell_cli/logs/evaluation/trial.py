@@ -82,7 +82,7 @@ class _Trial:
             earlier = board.add(batch.players, batch.decisions.actions, scores)
             self._giveaways[game].add(batch.decisions)
             if self._file:
-                reply = prediction_columns(board.game, batch, *forecast, earlier, np.zeros_like(earlier))
+                reply = prediction_columns(board.game, batch, *forecast, earlier, np.zeros(len(earlier), np.bool_))
                 written = map(orjson.dumps, unpack(PredictionColumns(**reply)))
                 lines.update(zip(piece.positions.tolist(), written, strict=True))
         if self._file:
