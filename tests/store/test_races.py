@@ -7,10 +7,16 @@ from pathlib import Path
 import pytest
 import redis
 
+from playtell.columns import pack
 from playtell_core.errors import FailedPrecondition
 from playtell_core.models.default import Model
+from playtell_core.spec.encoding import Encoder
+from playtell_core.spec.game import Game
+from playtell_core.spec.schema import Spec
 from playtell_core.store import connect, fitness, keys
+from playtell_core.store.appending import Identity
 from playtell_core.store.erasure import tombstone
+from playtell_server.cache import Caches
 from playtell_workers.folding import Folding
 from tests.service.scenes import COMBAT, Table, combat_decisions
 from tests.stack.watching import admin, eventually
@@ -132,3 +138,33 @@ def test_a_redis_that_could_lose_decisions_is_refused(redis_url, setting):
         client.config_set(*setting)
     with pytest.raises(FailedPrecondition, match=f"needs {setting[0]} .*it has {setting[1]}"):
         with_store(redis_url, lambda store: fitness.check_durable(store.link))
+
+
+@pytest.mark.parametrize("read_is_first", [True, False])
+def test_a_cache_read_that_crosses_an_append_counts_its_rows_once(redis_url, read_is_first):
+    async def scenario(store):
+        await store.catalog.register(Game.first(Spec.model_validate(COMBAT | {"game": "combat"})), 0)
+        game, caches, news = store.catalog.get("combat"), Caches(store, 16 << 20), store.players.news
+        batch = Encoder(game.game).encode(pack(combat_decisions("p", 3), observed=True), observed=True)
+        await caches.attendance.renew()
+
+        async def append():
+            appended = await store.appending.append(game, 1, batch, Identity("match", 1, b"-", 60), {}, 1000)
+            if not read_is_first:
+                await caches.of(game).current(["p"])
+            return appended
+
+        async def late_news(*arguments):
+            store.players.news, reply = news, await news(*arguments)
+            await caches.follow(game, 1, batch, append())
+            return reply
+
+        if read_is_first:
+            store.players.news = late_news
+            await caches.of(game).current(["p"])
+        else:
+            await caches.follow(game, 1, batch, append())
+        assert caches.attendance.term
+        return (await caches.of(game).current(["p"])).observations[0]
+
+    assert with_store(redis_url, scenario) == 3

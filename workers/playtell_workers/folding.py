@@ -1,6 +1,5 @@
 """The workers' loop: claim due players, fold their tails into their snapshots, commit."""
 
-import asyncio
 import contextlib
 import logging
 import threading
@@ -18,21 +17,13 @@ from playtell_core.store.claims import Claim, Folded
 from playtell_core.store.players import Record, stored_sources
 from playtell_core.warming import warm_up
 from playtell_workers.looping import run_job
+from playtell_workers.pacing import Pacing, stride
 
 log = logging.getLogger(__name__)
 
 PLAYERS = 16  # in one commit, during which Redis answers nobody else
-ROWS = 16_384  # in one commit, so that it is made well within the lease
 FAILURES = 12  # before a row is set aside; a killed worker counts as one, so a few must prove nothing
-
-# Snapshots are large, so folding a short tail is wasteful. A little of it keeps young and quiet games up to date.
-EARLY_BYTES_A_SECOND = 100_000
-EARLY_SECONDS = 0.1
-YOUTH_HASTE = 10
 CATALOG_SECONDS = 0.1
-
-# Players are learned as corrections to the population, so in a young game they must not run far ahead of it.
-YOUTH_DECISIONS, FIRST_STRIDE, TRAINER_PATIENCE_SECONDS = 20_000, 256, 1.0
 
 
 def run(redis_url: str, stop: threading.Event) -> None:
@@ -45,12 +36,11 @@ class Folding:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._next_early = self._next_refresh = 0.0
-        self._strides: dict[int, tuple[int, int]] = {}  # by game: a population, and the rows learned against it
+        self._pacing, self._next_refresh = Pacing(store.catalog), 0.0
         self.learned = 0
 
     async def step(self) -> bool:
-        claim = await self._store.claims.claim(PLAYERS, PLAYERS * (time.monotonic() >= self._next_early))
+        claim = await self._store.claims.claim(PLAYERS, PLAYERS * self._pacing.may_be_early)
         if claim is None:
             return False
         try:
@@ -76,7 +66,7 @@ class Folding:
             sources = stored_sources(informants, await store.players.ledgers(game.space, list(records)))
         rows = tails.Rows([memoryview(record.tail)[tails.HEADER_BYTES :] for record in records.values()])
         # Each failure halves what is tried, until the row to blame is alone at the front.
-        most = max(1, min(_stride(claim) // len(records), int(rows.counts.max())) >> claim.failures)
+        most = max(1, min(stride(claim) // len(records), int(rows.counts.max())) >> claim.failures)
         rows.keep(rows.places() < most)
         if claim.failures >= FAILURES and most == 1:
             return await self._set_aside(claim, game, records, rows)
@@ -95,35 +85,14 @@ class Folding:
                 await store.populations.feed(game.id, game.stored(lesson.examples))
         if await store.claims.commit(claim, game, folded, lesson.quality):
             self.learned += len(rows.owners)
-        if claim.early:
-            written = sum(len(each.snapshot) for each in folded)
-            pause = max(EARLY_SECONDS, written / EARLY_BYTES_A_SECOND)
-            self._next_early = time.monotonic() + pause / (YOUTH_HASTE if claim.learned < YOUTH_DECISIONS else 1)
-        if claim.learned < YOUTH_DECISIONS:
-            await self._let_trainer_follow(game, version, len(rows.owners), _stride(claim))
-        return None
-
-    async def _let_trainer_follow(self, game: Registered, version: int, rows: int, stride: int) -> None:
-        earlier, before = self._strides.pop(game.id, (version, 0))
-        rows += before * (earlier == version)
-        if 2 * rows < stride:
-            self._strides[game.id] = version, rows
-            return
-        deadline = time.monotonic() + TRAINER_PATIENCE_SECONDS
-        while game.population_version == version and time.monotonic() < deadline:
-            await asyncio.sleep(0.02)
-            await self._store.catalog.refresh()
+        self._pacing.note_written(claim, sum(len(each.snapshot) for each in folded))
+        return await self._pacing.let_trainer_follow(claim, game, version, len(rows.owners))
 
     async def _set_aside(self, claim: Claim, game: Registered, records: dict[str, Record], rows: tails.Rows) -> None:
         ((player, record),) = records.items()
         folded = Folded(player, record.tail, len(rows.owners), int(rows.sizes()[0]))
         if await self._store.claims.set_aside(claim, game, folded):
             log.error('set aside a decision in "%s" after %d failures', game.game.name, claim.failures)
-
-
-def _stride(claim: Claim) -> int:
-    """The most rows to learn in one commit."""
-    return min(ROWS, max(FIRST_STRIDE, claim.learned // 2))
 
 
 def _fold(
