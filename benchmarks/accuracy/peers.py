@@ -9,8 +9,6 @@ from playtell_core.models.inputs import Inputs
 from playtell_core.spec.decisions import Decisions
 from playtell_core.spec.game import Game
 
-RATES = 0.03, 0.1, 0.3, 1.0
-
 
 class Table(NamedTuple):
     """A game's rows as a peer sees them. Features are scaled by the same spec as Playtell's. Factors are left out."""
@@ -48,7 +46,7 @@ class Table(NamedTuple):
 
 def vowpal_wabbit(table: Table) -> np.ndarray:
     """With the player crossed with every feature, and the rate that did best on this very log."""
-    import vowpalwabbit
+    from benchmarks import wabbit
 
     lines = []
     for player, numbers, categories, action in table.rows():
@@ -58,14 +56,15 @@ def vowpal_wabbit(table: Table) -> np.ndarray:
         lines.append(f"{action + 1} |p p{player} |f {bins} |n {scaled}")
 
     def play(rate: float) -> np.ndarray:
-        flags = f"--oaa {table.offered.shape[1]} --probabilities --loss_function logistic -b 20 -q pf -q pn -q ff"
-        workspace, shares = vowpalwabbit.Workspace(f"{flags} -l {rate} --quiet"), []
+        workspace, shares = wabbit.workspace(table.offered.shape[1], rate), []
         for line in lines:
             shares.append(workspace.predict(line[line.index("|") :]))
             workspace.learn(line)
         return table.among_offered(np.array(shares))
 
-    return max(map(play, RATES), key=lambda shares: np.log(shares[np.arange(len(lines)), table.actions] + 1e-3).sum())
+    return max(
+        map(play, wabbit.RATES), key=lambda shares: np.log(shares[np.arange(len(lines)), table.actions] + 1e-3).sum()
+    )
 
 
 def river(table: Table) -> np.ndarray:

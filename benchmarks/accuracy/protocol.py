@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.accuracy.simulated import Observation
+from playtell_cli.logs.checker import batches
 from playtell_cli.logs.drafting import draft_games
-from playtell_cli.logs.log import Log, batches
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source
 from playtell_core.models.offline import Evaluation, Part
 from playtell_core.models.quality import BINS, SMOOTHING

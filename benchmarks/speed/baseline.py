@@ -11,19 +11,16 @@ import grpc
 import numpy as np
 import redis.asyncio
 import uvloop
-import vowpalwabbit
 
+from benchmarks.wabbit import RATES, workspace
 from playtell.v1 import player_models_pb2_grpc
 from playtell.v1.decisions_pb2 import Columns
 from playtell.v1.player_models_pb2 import FlushResponse, ObserveResponse, PredictResponse
 
-RATES = 0.03, 0.1, 0.3, 1.0
-
 
 class Wabbit:
     def __init__(self, actions: int, rate: float) -> None:
-        flags = f"--oaa {actions} --probabilities --loss_function logistic -b 20 -q pf -q pn -q ff -l {rate}"
-        self.workspace, self.actions = vowpalwabbit.Workspace(f"{flags} --quiet"), [f"a{n}" for n in range(actions)]
+        self.workspace, self.actions = workspace(actions, rate), [f"a{n}" for n in range(actions)]
         self._labels = {name: f"{n + 1} " for n, name in enumerate(self.actions)}
 
     def learn(self, columns: Columns) -> None:

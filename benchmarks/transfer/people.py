@@ -16,8 +16,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from playtell_cli.logs.checker import batches
 from playtell_cli.logs.drafting import Influence, draft_games, read_influence
-from playtell_cli.logs.log import Log, batches
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source
 from playtell_core.kernels import Array
 from playtell_core.models.offline import Evaluation, Part

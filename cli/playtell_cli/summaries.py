@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from playtell.v1.admin_pb2 import ApplyGameResponse, GetStatusResponse
     from playtell.v1.quality_pb2 import Quality, Score
 
+NO_GAMES = "No game is registered; add one with `playtell game apply SPEC`."
+
 
 def print_changes(reply: "ApplyGameResponse", dry_run: bool) -> None:
     changes = dict.fromkeys([*reply.changes, *reply.losses])
@@ -40,7 +42,7 @@ def print_status(status: "GetStatusResponse") -> None:
     wanted = pool_size(status.minimum_workers, status.maximum_workers)
     say(f"Workers: {workers} running, {wanted} wanted. Redis: {status.memory_share:.0%} full.")
     if not status.games:
-        say("No game is registered; add one with `playtell game apply SPEC`.")
+        say(NO_GAMES)
     _section(
         ["game", "spec", "players", "observed", "learned", "backlog", "oldest", "players due", "set aside"],
         [

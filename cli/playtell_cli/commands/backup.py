@@ -1,5 +1,4 @@
-import contextlib
-from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -20,12 +19,14 @@ def backup(
     redis: options.Redis = None,
 ) -> None:
     """Copy everything stored, as of one moment. The service may be running."""
+    from playtell_cli.progress import progress
     from playtell_cli.stack.private_redis import redis_of
     from playtell_core.store.backup import back_up
 
     if not redis and not (data / "appendonlydir").is_dir():
         raise NotFound(f"{data} holds no data: name the folder with --data, or your Redis with --redis")
-    with contextlib.nullcontext(redis) if redis else redis_of(DataFolder(data)) as url, _counting() as advance:
+    store = nullcontext(redis) if redis else redis_of(DataFolder(data))
+    with store as url, progress("Copying", unit="keys") as advance:
         back_up(url, file, advance)
     say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
@@ -39,21 +40,11 @@ def restore(
     """Put a backup into a new folder, or an empty Redis or Redis Cluster. Start the service afterwards."""
     import asyncio
 
+    from playtell_cli.progress import progress
     from playtell_cli.stack.private_redis import private_redis
     from playtell_core.store.backup import restore
 
-    with contextlib.nullcontext(redis) if redis else private_redis(DataFolder(data)) as url, _counting() as advance:
+    store = nullcontext(redis) if redis else private_redis(DataFolder(data))
+    with store as url, progress("Restoring", unit="keys") as advance:
         asyncio.run(restore(url, file, advance))
     say(f"Restored {file}. Erase again any player who was erased after it was made.")
-
-
-@contextlib.contextmanager
-def _counting() -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    columns = BarColumn(), "{task.completed:,} keys", TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("", total=None)
-        yield lambda keys: progress.advance(task, keys)

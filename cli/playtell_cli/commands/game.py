@@ -7,7 +7,7 @@ import typer
 from playtell_cli.connection import connect
 from playtell_cli.logs import spec_commands
 from playtell_cli.options import DEFAULT_ADDRESS, MOST_UINT32, Address, Json
-from playtell_cli.summaries import print_changes
+from playtell_cli.summaries import NO_GAMES, print_changes
 from playtell_cli.terminal import confirm, print_json, print_table, say
 
 app = typer.Typer(name="game", help="Draft, check, register and show games' specs.", no_args_is_help=True)
@@ -56,7 +56,7 @@ def list_games(address: Address = DEFAULT_ADDRESS, json: Json = False) -> None:
     if json:
         print_json({"games": [{"name": name, "version": version, "spec": spec} for name, version, spec in games]})
     elif not games:
-        say("No game is registered; add one with `playtell game apply SPEC`.")
+        say(NO_GAMES)
     else:
         parts = ["actions", "features", "contexts", "factors"]
         rows = [(name, version, *(len(spec.get(part, ())) for part in parts)) for name, version, spec in games]

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from playtell_cli.logs.entries import Entry, as_list, as_name, entry_for, fits, twins
 from playtell_cli.logs.log import Log
-from playtell_cli.logs.progress import progress
 from playtell_cli.logs.source import Source, key
 from playtell_cli.logs.survey import Survey
+from playtell_cli.progress import progress
 from playtell_core.errors import Invalid
 from playtell_core.spec import limits
 from playtell_core.spec.findings import quoted

@@ -11,6 +11,7 @@ import numpy as np
 from playtell_cli.logs.forms.notation import MISSING, TRUTHS
 from playtell_cli.logs.source import key
 from playtell_cli.logs.survey import Tally
+from playtell_cli.terminal import plain
 from playtell_core.spec import limits
 from playtell_core.spec.fields import LARGEST
 
@@ -110,8 +111,7 @@ def fits(name: str) -> bool:
 def as_name(text: str) -> str:
     if _BARE.fullmatch(text):
         return text
-    written = json.dumps(text, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in written)
+    return plain(json.dumps(text, ensure_ascii=False))
 
 
 def as_list(names: Iterable[str]) -> str:

@@ -41,7 +41,7 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check a spec, and warn of what will not work as intended."""
-    from playtell_cli.logs.checking import check_specs
+    from playtell_cli.logs.spec_checks import check_specs
 
     warnings = check_specs(spec, log, reading)
     if as_json:

@@ -5,7 +5,8 @@ import webbrowser
 from contextlib import suppress
 from statistics import correlation, fmean
 
-from playtell_cli.showcase.stage import private_service, track
+from playtell_cli.progress import track
+from playtell_cli.showcase.stage import private_service
 from playtell_cli.terminal import print_json, print_table, say
 from playtell_games.demo import FIRST_GAME_DECISIONS, PLAYERS, SECOND_GAME_DECISIONS, Demo, Trait
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from playtell_cli.logs.log import Checker, Log
+from playtell_cli.logs.checker import Checker
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source
-from playtell_cli.showcase.stage import private_service, track
+from playtell_cli.progress import track
+from playtell_cli.showcase.stage import private_service
 from playtell_cli.stack.programs import ensure_openmp
 from playtell_cli.terminal import print_json, print_table, say
 from playtell_core.errors import Invalid

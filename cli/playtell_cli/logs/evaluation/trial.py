@@ -10,13 +10,14 @@ import orjson
 
 from playtell.columns import unpack
 from playtell.v1.decisions_pb2 import PredictionColumns
-from playtell_cli.logs.checking import log_of, read_games
+from playtell_cli.logs.checker import Checker
 from playtell_cli.logs.drafting import drafted
 from playtell_cli.logs.evaluation.scoreboard import PREDICTORS, Scoreboard
 from playtell_cli.logs.giveaways import Giveaways
-from playtell_cli.logs.log import Checker, Log, Piece
-from playtell_cli.logs.progress import progress, watched
+from playtell_cli.logs.log import Log, Piece
 from playtell_cli.logs.source import Source
+from playtell_cli.logs.spec_checks import log_of, read_games
+from playtell_cli.progress import progress, watched
 from playtell_cli.terminal import print_table, say
 from playtell_core.models import quality
 from playtell_core.models.offline import Evaluation, Part

@@ -116,6 +116,20 @@ class TableRows(Rows):
             raise Invalid(self.source.about(row, Notice("invalid", 0, name, str(error)))) from None
 
 
+def decisions_only(rows: TableRows, action_heading: str) -> TableRows:
+    """Without empty rows, and without the further headers of files that were joined."""
+    actions = pc.utf8_trim_whitespace(rows.table["action"].cast(pa.string())).fill_null("")
+    suspects = pc.indices_nonzero(pc.is_in(actions, pa.array(["", action_heading.strip()]))).to_numpy()
+    if not len(suspects):
+        return rows
+    dropped = np.ones(len(suspects), np.bool_)
+    for name, column in zip(rows.table.schema.names, rows.table.take(suspects).columns, strict=True):
+        texts = pc.utf8_trim(column.cast(pa.string()).fill_null(""), " \t\xa0\ufeff\x1a").dictionary_encode()
+        idle = [not text or rows.source.our_name(text) == name for text in texts.dictionary.to_pylist()]
+        dropped &= np.array(idle)[texts.indices.to_numpy()]
+    return rows.take(np.delete(np.arange(len(rows)), suspects[dropped]))
+
+
 def _as_text(column: pa.Array) -> pa.Array:
     return column.cast(pa.string())
 

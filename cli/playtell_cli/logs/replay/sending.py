@@ -13,11 +13,12 @@ from playtell import Client
 from playtell.v1.admin_pb2 import GetBookmarkRequest, GetGameRequest, ListGamesRequest
 from playtell.v1.decisions_pb2 import Columns
 from playtell.v1.player_models_pb2 import FlushRequest, ObserveRequest
+from playtell_cli.logs.checker import Checker
 from playtell_cli.logs.forms.rows import Rows
-from playtell_cli.logs.log import Checker, Log
-from playtell_cli.logs.progress import progress
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.replay.bookmarks import Alike, Recogniser, Start, Trail
 from playtell_cli.logs.source import Source
+from playtell_cli.progress import progress
 from playtell_core.errors import FailedPrecondition, Invalid, NotFound, Unavailable
 from playtell_core.spec import limits
 from playtell_core.spec.findings import Notice, quoted

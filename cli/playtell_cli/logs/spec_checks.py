@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from playtell_cli.logs.checker import Checker
 from playtell_cli.logs.flags import Reading
 from playtell_cli.logs.giveaways import Giveaways
-from playtell_cli.logs.log import Checker, Log
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source
 from playtell_core.errors import Invalid
 from playtell_core.kernels import Array
-from playtell_core.models.templates import Templates
+from playtell_core.models.templates import Templates, wanted_value
 from playtell_core.spec import advice
 from playtell_core.spec.decisions import PLAYERS_OWN, RECENT, Decisions
 from playtell_core.spec.diagram import Diagram
@@ -82,10 +83,8 @@ def _situations(game: Game, template: Template, random: np.random.Generator) -> 
         else:
             values = random.integers(len(field.values) or 2, size=_TRIALS).astype(np.float64)
         if attribute:
-            wanted = attribute.near
-            if wanted is None:
-                wanted = field.values.ids.get(str(attribute.equals), attribute.equals in ("true", "1"))
-            else:
+            wanted = wanted_value(attribute, field)
+            if field.kind == "number":
                 values = wanted + (values - wanted) * straying
             values = np.where(random.random(_TRIALS) < straying, values, wanted)
         situations[:, id_] = values
