@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
@@ -13,6 +14,7 @@ from playtell_server.service import Service
 from playtell_server.settings import Settings
 
 GRACE_SECONDS = 3
+SWITCH_SECONDS = 0.0005  # the longest that a call waits for a thread that is loading a model or finding rules
 
 
 async def serve(settings: Settings, stop: asyncio.Event, on_ready: Callable[[int, int], None]) -> None:
@@ -28,6 +30,7 @@ async def serve(settings: Settings, stop: asyncio.Event, on_ready: Callable[[int
         # What start-up made lives for good, and walking it in each collection would cost a frame.
         gc.collect()
         gc.freeze()
+        sys.setswitchinterval(SWITCH_SECONDS)
 
         http, grpc = HttpFace(service, settings, GRACE_SECONDS), GrpcFace(service, settings)
         stack.push_async_callback(http.stop)

@@ -1,21 +1,18 @@
 """Explain."""
 
-import asyncio
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from xxhash import xxh3_128
 
 from playtell.columns import pack, unpack
 from playtell.v1.decisions_pb2 import PredictionColumns
 from playtell.v1.explanations_pb2 import ExplainRequest, ExplainResponse
 from playtell.v1.player_models_pb2 import GetProfileRequest
-from playtell_core.errors import Exhausted, Invalid
+from playtell_core.errors import Invalid
 from playtell_core.models.explanation.differences import differences
 from playtell_core.models.explanation.parts import shifts
-from playtell_core.models.explanation.rules import Rule, Rulebook
+from playtell_core.models.explanation.rules import Rule
 from playtell_core.models.explanation.transitions import transitions
 from playtell_core.models.player.ring import Recollection
 from playtell_core.spec import limits
@@ -23,22 +20,19 @@ from playtell_core.spec.encoding import Batch
 from playtell_core.spec.findings import InvalidRow, quoted
 from playtell_core.spec.game import Game
 from playtell_core.spec.replies import prediction_columns
-from playtell_core.store.catalog import Registered
 from playtell_server.access.caller import Caller
 from playtell_server.cache import Current
 from playtell_server.faces.rows import plain_row
 from playtell_server.intake import Checked, Intake
 from playtell_server.knowledge import Knowledge
 from playtell_server.profiles import Profiles
-
-MOST_WAITING = 16
-_KEEP_SECONDS = 10.0  # long enough for a designer who drags a slider
+from playtell_server.rulebooks import Rulebooks
 
 
 class Explaining:
     def __init__(self, intake: Intake, knowledge: Knowledge, profiles: Profiles) -> None:
         self._intake, self._knowledge, self._profiles = intake, knowledge, profiles
-        self._rulebooks = _Rulebooks()
+        self._rulebooks = Rulebooks()
 
     async def explain(self, request: ExplainRequest, caller: Caller) -> ExplainResponse:
         player = _player(request)
@@ -77,26 +71,6 @@ class Explaining:
             raise Invalid(f"query.{error.notice.field}: {error.notice.message}") from None
         except ValueError as error:
             raise Invalid(f"query.{error}") from None
-
-
-class _Rulebooks:
-    """Finds rules beside the event loop. They are kept briefly, under the decisions that they came from."""
-
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "explain")
-        self._books: dict[tuple[int, int, int], asyncio.Future[Rulebook]] = {}
-
-    async def of(self, registered: Registered, recent: Recollection) -> Rulebook:
-        game = registered.game
-        key = registered.id, game.version, xxh3_128(b"".join(array.tobytes() for array in recent)).intdigest()
-        if key not in self._books:
-            if sum(not book.done() for book in self._books.values()) >= MOST_WAITING:
-                raise Exhausted(f"{MOST_WAITING} players are waiting to be explained; try again shortly")
-            loop = asyncio.get_running_loop()
-            arrays = recent.features, recent.previous, recent.actions, recent.offered
-            self._books[key] = loop.run_in_executor(self._thread, Rulebook, game, *arrays)
-            self._books[key].add_done_callback(lambda _: loop.call_later(_KEEP_SECONDS, self._books.pop, key))
-        return await asyncio.shield(self._books[key])
 
 
 def _player(request: ExplainRequest) -> str:

@@ -21,13 +21,25 @@ class Knowledge:
 
     async def current(self, game: Registered, players: Sequence[str]) -> Current:
         """For up to `cache.CHUNK` distinct players. Use it before the next await."""
-        cache, sources = self._caches.of(game), None
-        if informants := self._store.catalog.informants(game):
+        cache = self._caches.of(game)
+        if not (informants := self._store.catalog.informants(game)):
+            return await cache.current(players)
+        if current := cache.with_inheritance(players):
+            return current
+        term = self._caches.attendance.term
+        with self._caches.crossings.reading(players) as undisturbed:
             ledgers = await self._store.players.ledgers(game.space, players)
             newcomers = [at for at, player in enumerate(players) if cache.observations(player) < NEWCOMER_DECISIONS]
-            found = await together(self._source(other, informants, players, ledgers, newcomers) for other in informants)
-            sources = [source for source in found if source]
-        return await cache.current(players, sources)
+            played = set[int]().union(*ledgers)
+            found = await together(
+                self._source(other, informants, players, ledgers, newcomers)
+                for other in informants
+                if other.id in played
+            )
+            current = await cache.current(players, [source for source in found if source])
+        if term == self._caches.attendance.term:
+            cache.keep_inheritance(undisturbed)
+        return current
 
     async def _source(
         self,
@@ -38,7 +50,8 @@ class Knowledge:
         newcomers: list[int],
     ) -> Source | None:
         behind = [at for at in newcomers if game.id in ledgers[at] and ledgers[at][game.id].has_rows]
-        stored = stored_sources([game], [{} if at in behind else ledger for at, ledger in enumerate(ledgers)])
+        fetched = set(behind)
+        stored = stored_sources([game], [{} if at in fetched else ledger for at, ledger in enumerate(ledgers)])
         if not behind:
             return stored[0] if stored else None
         others = [other for other in informants if other is not game]

@@ -1,4 +1,4 @@
-"""Observe and Flush."""
+"""Observe."""
 
 import asyncio
 import secrets
@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from xxhash import xxh3_64_digest
 
-from playtell.v1.player_models_pb2 import FlushRequest, FlushResponse, ObserveRequest, ObserveResponse
+from playtell.v1.player_models_pb2 import ObserveRequest, ObserveResponse
 from playtell_core.errors import Exhausted, Invalid, Unavailable
 from playtell_core.spec import limits
 from playtell_core.store import Store
@@ -59,24 +59,6 @@ class Observing:
         if request.bookmark:
             await self._store.appending.set_bookmark(checked.game, identity, request.bookmark)
         return _acknowledgement(checked, appended)
-
-    async def flush(self, request: FlushRequest, _: Caller) -> FlushResponse:
-        store, game = self._store, await self._store.catalog.named(request.game)
-        limits.check_id("player", request.player, required=False)
-        marks = await store.progress.hurry(game, request.player)
-        while not await store.progress.has_learned(game, marks, request.player):
-            await asyncio.sleep(0.01)
-        # Answers now come from what the workers made, and so are the same on every server and after a restart.
-        if request.player:
-            self._caches.of(game).doubt([request.player])
-        else:
-            self._caches.attendance.end_term()
-            flush = await store.populations.ask_flush(game.id)
-            while not await store.populations.has_flushed(game.id, flush):
-                await asyncio.sleep(0.01)
-            await store.catalog.refresh()
-            await self._intake.refresh_tables()
-        return FlushResponse()
 
     def _identity(self, request: ObserveRequest) -> Identity:
         limits.check_id("producer", request.producer, required=False)

@@ -18,6 +18,7 @@ from playtell_server.admin.players import Players
 from playtell_server.admin.status import Status
 from playtell_server.cache import Caches
 from playtell_server.explaining import Explaining
+from playtell_server.flushing import Flushing
 from playtell_server.intake import Intake
 from playtell_server.knowledge import Knowledge
 from playtell_server.metrics import Metrics
@@ -51,7 +52,7 @@ class Service:
         games, players, status = Games(store), Players(store, caches), Status(store)
         self._handlers: dict[str, Callable[[Any, Caller], Awaitable[Any]]] = {
             "Observe": observing.observe,
-            "Flush": observing.flush,
+            "Flush": Flushing(store, intake, caches).flush,
             "Predict": Predicting(intake, knowledge, throttle).predict,
             "GetProfile": profiles.get_profile,
             "Explain": Explaining(intake, knowledge, profiles).explain,

@@ -6,8 +6,9 @@ import random
 
 from typer.testing import CliRunner
 
+from playtell_cli.logs.checker import batches
 from playtell_cli.logs.drafting import draft_games
-from playtell_cli.logs.log import Log, batches
+from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source
 from playtell_cli.main import app
 from playtell_core.spec.game import Game

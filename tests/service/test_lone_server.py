@@ -9,7 +9,7 @@ import pytest
 import redis
 
 from playtell_server.cache.attendance import LISTED_SECONDS
-from tests.service.scenes import Table, as_query, combat_decisions
+from tests.service.scenes import DANGER, DANGER_OPTIONS, Table, as_query, combat_decisions
 from tests.stack.learning import learning
 from tests.stack.watching import admin, eventually
 
@@ -66,6 +66,20 @@ def test_it_forgets_an_erased_player_and_takes_in_an_imported_one(start_server):
     admin(table.service, "ImportPlayer", player="q", record=record)
     admin(table.service, "ErasePlayer", player="p")
     assert [table.predict(player)["observations"] for player in "pq"] == [0, 9]
+
+
+def test_it_keeps_what_a_player_brings_from_another_game_until_they_play_that_again(start_server):
+    server = start_server()
+    first, second = Table(server, DANGER), Table(server, DANGER)
+    chances = []
+    for action in ("bold", "safe"):
+        first.observe([{"player": "p", "options": DANGER_OPTIONS, "action": action}] * 30)
+        chances.append(second.predict("p", options=DANGER_OPTIONS)["probabilities"]["bold"])
+        with redis.from_url(server.redis_url) as client:
+            client.config_resetstat()
+            assert second.predict("p", options=DANGER_OPTIONS)["probabilities"]["bold"] == chances[-1]
+            assert "cmdstat_strlen" not in client.info("commandstats")
+    assert chances[0] > 0.55 > chances[1]
 
 
 def test_a_stale_answer_ends_once_the_workers_have_caught_up_with_no_flush(start_server):

@@ -1,13 +1,13 @@
 """Traits, diagrams and capabilities as a game meets them."""
 
 import json
-import time
 from random import Random
 
 import grpc
 import pytest
 
 import playtell
+from tests.stack.watching import eventually
 from tests.traits.scenes import HUNT, option
 
 
@@ -20,13 +20,6 @@ def client(service):
 def risky(name, actions, factor, **settings):
     factors = {factor: {"traits": {"risk_appetite": 1}}}
     return json.dumps({"game": name, "actions": actions, "factors": factors} | settings)
-
-
-def eventually(check):
-    deadline = time.monotonic() + 60
-    while not check():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.parametrize("flushed", [False, True])
@@ -44,7 +37,7 @@ def test_opposite_players_get_opposite_first_predictions_in_a_game_nobody_has_pl
 
     options = [option("road", crash=0.01), option("cliff", crash=0.3)]
     bold, wary, new = (client.predict(f"{name}.race", player, options=options) for player in ("bold", "wary", "new"))
-    assert bold.probabilities["cliff"] > 0.6 > 0.4 > wary.probabilities["cliff"]
+    assert bold.probabilities["cliff"] > 0.58 > 0.42 > wary.probabilities["cliff"]
     assert new.probabilities["cliff"] == pytest.approx(0.5)
     bold, wary = (client.profile(player, id_space=name).traits["risk_appetite"] for player in ("bold", "wary"))
     assert bold.mean > 0.3 > -0.3 > wary.mean

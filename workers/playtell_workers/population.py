@@ -9,7 +9,7 @@ import time
 from numpy.linalg import LinAlgError
 
 from playtell_core.errors import Refusal
-from playtell_core.models.trainer import Trainer
+from playtell_core.models.trainer import SAMPLED_PLAYERS, Trainer
 from playtell_core.store import Store
 from playtell_core.store.catalog import Registered
 from playtell_core.store.players import stored_sources
@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 CPU_SHARE = 0.25  # of one core, for each game
 YOUTH_ROWS = 20_000  # until then a game has no budget: what it learns first matters most
-SAMPLED_PLAYERS = 1000
 # What is stored goes through Redis's log, so it waits for the examples to grow by a share, or for some time.
 PUBLISH_GROWTH, PUBLISH_SECONDS = 1.02, 20
 TRAITS_GROWTH, TRAITS_SECONDS = 1.1, 20

@@ -8,6 +8,7 @@ A state's layout depends on the game's version alone, and a row of zeros is a pl
 """
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -75,22 +76,13 @@ class Model:
         self._stages = stages = Stages(game)
         self._versions = {game.version: stages}
         self.state_bytes = stages.state_bytes
-        if population is None:
-            self.traits, published = TraitModel(game, at=stages.traits_at), Population.blank(stages)
-        else:
-            self.traits, published = TraitModel(game, *population, stages.traits_at), Population.read(population.arrays)
-            if population.game.version != game.version:
-                published = published.reshaped(self._stages_of(population.game), stages)
+        self._take(population)
 
-        shape, self._weights = Shape(game, stages.inputs), published.weights
-        self.action_counts = published.action_counts  # over all players; recent decisions count most
-        forest = published.trees.served(stages.inputs.ids, len(game.actions))
-        knows_other = bool(self.action_counts[OTHER_ID]) or OTHER in (action.name for action in game.spec.actions)
-        self._blend = blend.Blend(published.network, shape, forest, self._weights["blend"], knows_other)
-        self._relevances = np.exp(self._weights["relevance"])
-        size = example_bytes(shape) + 2 * sum(map(len, self._weights.values()))
-        self._share = max(min(_MATURE_SHARE, _MATURE_BYTES / size), (_YOUTH / max(published.age, 1)) ** 4)
-        self._draw, self._stamp = np.random.default_rng(published.rows), (published.era, maturity(published.rows))
+    def with_population(self, population: Saved | None) -> "Model":
+        """Quicker than a new `Model`."""
+        model = copy(self)
+        model._take(population)
+        return model
 
     def predict(self, states: Array, slots: Array, decisions: Decisions) -> Forecast:
         """Changes no state."""
@@ -157,6 +149,25 @@ class Model:
     def capabilities(self, state: Array) -> Array:
         """The ids of the actions that the player has shown and not lost."""
         return self._stages.capabilities.held(state)
+
+    def _take(self, population: Saved | None) -> None:
+        game, stages = self.game, self._stages
+        if population is None:
+            self.traits, published = TraitModel(game, at=stages.traits_at), Population.blank(stages)
+        else:
+            self.traits, published = TraitModel(game, *population, stages.traits_at), Population.read(population.arrays)
+            if population.game.version != game.version:
+                published = published.reshaped(self._stages_of(population.game), stages)
+
+        shape, self._weights = Shape(game, stages.inputs), published.weights
+        self.action_counts = published.action_counts  # over all players; recent decisions count most
+        forest = published.trees.served(stages.inputs.ids, len(game.actions))
+        knows_other = bool(self.action_counts[OTHER_ID]) or OTHER in (action.name for action in game.spec.actions)
+        self._blend = blend.Blend(published.network, shape, forest, self._weights["blend"], knows_other)
+        self._relevances = np.exp(self._weights["relevance"])
+        size = example_bytes(shape) + 2 * sum(map(len, self._weights.values()))
+        self._share = max(min(_MATURE_SHARE, _MATURE_BYTES / size), (_YOUTH / max(published.age, 1)) ** 4)
+        self._draw, self._stamp = np.random.default_rng(published.rows), (published.era, maturity(published.rows))
 
     def _play(self, states: Array, slots: Array, decisions: Decisions, chosen: Array, taught: Array) -> _Pass:
         """Learns too, unless `chosen` is empty."""

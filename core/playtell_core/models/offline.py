@@ -21,7 +21,7 @@ from playtell_core.models.published.delta import Delta
 from playtell_core.models.published.fam import Fam
 from playtell_core.models.published.famtile import Famtile
 from playtell_core.models.quality import Scores
-from playtell_core.models.trainer import Trainer
+from playtell_core.models.trainer import SAMPLED_PLAYERS, Trainer
 from playtell_core.models.traits.model import Source, chosen_options, profile
 from playtell_core.spec.decisions import Decisions
 from playtell_core.spec.diagram import Diagram
@@ -29,7 +29,6 @@ from playtell_core.spec.encoding import Batch
 from playtell_core.spec.game import Game
 
 _SHORTEST_VERSION, _LONGEST_VERSION, _GROWTH = 16, 16_384, 0.02  # in decisions
-_SAMPLED_PLAYERS = 1000
 _ARTMAPS = {"fam": Fam, "famtile": Famtile}
 _MOST_ROWS = 1024  # in one call of a model, whose working arrays should stay in the processor's cache
 
@@ -105,9 +104,9 @@ class _DefaultRun(_Run):
         self.trainer.learn(self.examples)
         self.examples.clear()
         if self.model.traits.state_bytes:
-            players = list(self.roster.slots)[:: -(-len(self.roster.slots) // _SAMPLED_PLAYERS)]
+            players = list(self.roster.slots)[:: -(-len(self.roster.slots) // SAMPLED_PLAYERS)]
             self.trainer.fit_traits(self.source(players).evidence, [other.source(players) for other in self.relatives])
-        self.model = Model(self.game, Saved(self.trainer.population(), self.game))
+        self.model = self.model.with_population(Saved(self.trainer.population(), self.game))
 
     def source(self, players: Sequence[str]) -> Source:
         slots = np.array([self.roster.slots.get(player, -1) for player in players], np.int32)

@@ -76,7 +76,7 @@ def _tabulate(game: Game, published: bool) -> _Table:
         total = 1.0 if published else sum(attribute.weight for attribute in template.attributes.values())
         for name, attribute in template.attributes.items():
             features.append(game.features.names.ids[name])
-            wanted.append(_wanted(attribute, game.features.by_id[features[-1]]))
+            wanted.append(wanted_value(attribute, game.features.by_id[features[-1]]))
             weights.append(attribute.weight / total)
     return _Table(
         np.array([game.contexts.ids[name] for name in game.spec.contexts], np.int32),
@@ -89,7 +89,7 @@ def _tabulate(game: Game, published: bool) -> _Table:
     )
 
 
-def _wanted(attribute: Attribute, field: Field) -> float:
+def wanted_value(attribute: Attribute, field: Field) -> float:
     if attribute.near is not None:
         return attribute.near
     return field.values.ids[str(attribute.equals)] if field.kind == "category" else attribute.equals in ("true", "1")

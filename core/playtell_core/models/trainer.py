@@ -22,6 +22,7 @@ from playtell_core.models.traits import fitting
 from playtell_core.models.traits.model import Source, TraitModel
 from playtell_core.spec.game import Game
 
+SAMPLED_PLAYERS = 1000  # for `fit_traits`
 _MOST_REPLAYS, _FEWEST_REPLAYS, _REPLAYED = 32, 4, 300_000  # each example is replayed _REPLAYED / age times
 _MOST_WORK = 45_000_000  # in one call: replayed examples times the table's rows
 _FIRST_REVIEW, _FIRST_TREES, _LONGEST_REVIEW = 32, 80, 40_000

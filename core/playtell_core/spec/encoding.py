@@ -132,7 +132,7 @@ def _times(sent: bytes, rows: int, findings: Findings) -> Array:
         raise Invalid(f"columns.times: expected {rows} float64s or none, got {len(sent)} bytes")
     times = np.frombuffer(bytearray(sent), np.float64)
     if not math.isfinite(sum(times.data)):
-        for row in np.flatnonzero(~np.isfinite(times)):
+        for row in np.flatnonzero(~np.isfinite(times)).tolist():
             findings.reject(row, "time", f"expected a finite number of seconds, got {times[row]}")
     return times
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 
 from playtell_core.errors import FailedPrecondition, NotFound
 from playtell_core.kernels import Array, Arrays
@@ -24,8 +25,13 @@ class Registered:
         self.space = f"{self.game.spec.id_space}:"
         self.traits = frozenset(self.game.spec.traits)
         self.layouts = tails.Layouts(versions)
-        self.model: Model
+        self.model = Model(self.game)
         self.population_version = 0
+
+    def is_informed_by(self, other: "Registered") -> bool:
+        """Whether that game's evidence bears on this one's traits."""
+        shares = other.game.spec.share_traits and not other.traits.isdisjoint(self.traits)
+        return shares and other.id != self.id and other.space == self.space
 
     def version(self, number: int) -> Game:
         if number > len(self.versions):
@@ -88,15 +94,7 @@ class Catalog:
         return self._by_id[id_]
 
     def informants(self, game: Registered) -> list[Registered]:
-        """The other games whose evidence bears on this one's traits."""
-        return [
-            other
-            for other in (self._by_id.values() if game.traits else ())
-            if other.id != game.id
-            and other.space == game.space
-            and other.game.spec.share_traits
-            and not other.traits.isdisjoint(game.traits)
-        ]
+        return list(filter(game.is_informed_by, self._by_id.values())) if game.traits else []
 
     async def register(self, game: Game, revision: int) -> bool:
         """Adds the next version of a game. False, and nothing changes, if the catalog is no longer at `revision`."""
@@ -122,7 +120,7 @@ class Catalog:
                 revision = sum(len(game.versions) for game in games.values())
             for game in games.values():
                 version = published.get(game.id, 0)
-                if game is not self._by_id.get(game.id) or version != game.population_version:
+                if version != game.population_version:
                     await self._load_model(game, version)
             self._by_id, self._by_name = games, {game.game.name: game for game in games.values()}
             self.revision = revision
@@ -135,13 +133,13 @@ class Catalog:
             if version > len(known):
                 stored = await self._link.call("HGET", keys.GAMES, f"{id_}:{version}")
                 histories.setdefault(id_, list(known)).append(Game.model_validate(formats.unpack_json(stored)))
-        return {id_: Registered(id_, versions) for id_, versions in histories.items()}
+        return {id_: await asyncio.to_thread(Registered, id_, versions) for id_, versions in histories.items()}
 
     async def _load_model(self, game: Registered, version: int) -> None:
-        stored = await self._populations.published(game.id) if version else None
-        try:
-            game.model = await asyncio.to_thread(lambda: Model(game.game, game.saved(stored) if stored else None))
+        stored = await self._populations.published(game.id)
+        # The spec may have changed again just now. The next refresh reads it.
+        with suppress(tails.UnknownVersion):
+            game.model = await asyncio.to_thread(
+                lambda: game.model.with_population(game.saved(stored) if stored else None)
+            )
             game.population_version = version
-        except tails.UnknownVersion:
-            # The spec changed again just now. The next refresh reads it.
-            game.model = getattr(game, "model", None) or Model(game.game)

@@ -31,7 +31,7 @@ async def put_back(players: Players, game: Registered, player: str, data: bytes)
         source = Game.model_validate_json(parts["game"].tobytes())
     except (KeyError, RuntimeError, ValueError, struct.error) as error:
         raise Invalid("record.data: is damaged, or did not come from an export") from error
-    twin = next((v for v in reversed(game.versions) if _ids(v) == _ids(source)), None)
+    twin = next((v for v in reversed(game.versions) if _shape(v) == _shape(source)), None)
     if twin is None:
         raise FailedPrecondition(
             f'no spec version of "{game.game.name}" matches the one that the record was exported under; '
@@ -43,5 +43,6 @@ async def put_back(players: Players, game: Registered, player: str, data: bytes)
     await players.replace(game, player, int(parts["folded"]), game.snapshot(states[0]), evidence)
 
 
-def _ids(game: Game) -> tuple[object, ...]:
-    return game.actions, game.contexts, game.features, game.factors
+def _shape(game: Game) -> tuple[object, ...]:
+    """All that the layout of a snapshot depends on."""
+    return game.actions, game.contexts, game.features, game.factors, game.spec.interpretation.memory > 0

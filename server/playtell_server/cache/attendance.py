@@ -12,7 +12,7 @@ RENEWAL_SECONDS, ALONE_SECONDS, LISTED_SECONDS = 0.5, 2.0, 5.0
 
 
 class Attendance:
-    """A server that finds itself alone relies on that for `ALONE_SECONDS`, so one that joins waits as long."""
+    """A server that finds itself alone relies on that for `ALONE_SECONDS`, so one that joins waits them out."""
 
     def __init__(self, link: Link) -> None:
         self._link, self._id, self._renewing = link, secrets.token_hex(8), asyncio.Lock()
@@ -31,13 +31,13 @@ class Attendance:
     async def renew(self) -> None:
         async with self._renewing:
             asked = monotonic()
-            was_listed, others = await servers.attend(self._link, self._id, LISTED_SECONDS)
+            was_listed, others_seconds = await servers.attend(self._link, self._id, LISTED_SECONDS)
             joined = not was_listed or monotonic() >= self._listed_until
-            if joined and others:
-                self._noticed_by = monotonic() + ALONE_SECONDS
+            if joined:
+                self._noticed_by = monotonic() + min(others_seconds, LISTED_SECONDS) - LISTED_SECONDS + ALONE_SECONDS
             if joined or self.term is None:
                 self.end_term()
-            self._alone_until = -math.inf if others else asked + ALONE_SECONDS
+            self._alone_until = -math.inf if others_seconds else asked + ALONE_SECONDS
             self._listed_until = asked + LISTED_SECONDS
 
     async def be_noticed(self) -> None:

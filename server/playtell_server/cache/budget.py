@@ -14,8 +14,8 @@ from playtell_server.cache.states import GameCache, Shared
 
 class Caches:
     def __init__(self, store: Store, budget: int) -> None:
-        self.attendance, self._crossings, self._budget = Attendance(store.link), Crossings(), budget
-        self._shared = Shared(store.players, self.attendance, self._crossings, budget, self._make_room)
+        self.attendance, self.crossings, self._budget = Attendance(store.link), Crossings(), budget
+        self._shared = Shared(store.players, self.attendance, self.crossings, budget, self._make_room)
         self._by_game: dict[int, GameCache] = {}
 
     @property
@@ -34,7 +34,7 @@ class Caches:
         """Awaits the storing of a batch, and hands its rows to the players' entries."""
         appended = None
         try:
-            with self._crossings.writing(batch.players):
+            with self.crossings.writing(batch.players):
                 appended = await appending
         finally:
             if cache := self._by_game.get(game.id):
@@ -42,6 +42,9 @@ class Caches:
                     cache.add(batch, spec_version)
                 else:
                     cache.doubt(batch.players)
+            for other in self._by_game.values() if game.traits else ():
+                if other.game.is_informed_by(game):
+                    other.disinherit(batch.players)
         await self.attendance.be_noticed()
         return appended
 
@@ -49,7 +52,7 @@ class Caches:
     async def changing(self, players: Sequence[str]) -> AsyncIterator[None]:
         """Goes round any other change to these players' records."""
         try:
-            with self._crossings.writing(players):
+            with self.crossings.writing(players):
                 yield
         finally:
             for cache in self._by_game.values():

@@ -2,8 +2,9 @@
 
 from array import array
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from playtell_server.cache.crossings import Crossings
 
 CHUNK = 256  # the most players asked for at once
 CATCH_UP_ROWS = 512
+INHERITANCE_SECONDS = 5.0  # how late a change in other games' populations may come through
 _NO_TERM = -1
 
 
@@ -46,13 +48,14 @@ class Shared(NamedTuple):
 class _Entry:
     """Lives as long as one snapshot. A new snapshot makes a new entry."""
 
-    __slots__ = "rows", "seen", "slot", "term"
+    __slots__ = "inherits_until", "rows", "seen", "slot", "term"
 
     def __init__(self, slot: int, seen: Seen, rows: bytes) -> None:
         self.slot = slot
         self.seen: Seen | None = seen  # None once it has rows that did not come from the tail
         self.rows = rows  # that its state has yet to learn
         self.term = _NO_TERM  # throughout which it misses nothing
+        self.inherits_until = 0.0  # when what it has from other games must be fetched again
 
 
 class GameCache:
@@ -76,27 +79,28 @@ class GameCache:
 
     async def current(self, players: Sequence[str], sources: Sequence[Source] | None = None) -> Current:
         """For up to `CHUNK` distinct players. Knows every decision acknowledged before the call."""
-        entries, term = self._entries, self._shared.attendance.term
-        held = [entry for entry in map(entries.get, players) if entry and entry.term == term]
-        if len(held) < len(players):
+        if not (held := self._sure_entries(players)):
             await self._consult_redis(players)
-            held = [entries[player] for player in players]
-        else:
-            self._touch(players)
-        slots = np.frombuffer(array("i", [entry.slot for entry in held]), np.int32)
+            held = [self._entries[player] for player in players]
         if sources is not None:
-            self.game.model.inherit(self._states, slots, sources)
-        if behind := [at for at, entry in enumerate(held) if entry.rows]:
-            try:
-                self._catch_up(tails.Rows([held[at].rows for at in behind]), slots[behind])
-            except Exception:
-                self._drop([players[at] for at in behind])
-                raise
-            for at in behind:
-                held[at].rows = b""
-        if any((stale := self._stale.take(slots)).data):
-            self.doubt(list(compress(players, stale)))  # until a worker has learned what was skipped
-        return Current(self.game.model, self._states, slots, self._observations.take(slots), stale)
+            self.game.model.inherit(self._states, _slots(held), sources)
+            self.disinherit(players)
+        return self._caught_up(players, held)
+
+    def with_inheritance(self, players: Sequence[str]) -> Current | None:
+        """`current`, if neither these players' entries nor what they have from other games needs fetching."""
+        held, now = self._sure_entries(players), monotonic()
+        return self._caught_up(players, held) if held and all(entry.inherits_until > now for entry in held) else None
+
+    def keep_inheritance(self, players: Iterable[str]) -> None:
+        """These players have just been given the evidence of all their other games."""
+        until = monotonic() + INHERITANCE_SECONDS
+        for entry in self._held(players):
+            entry.inherits_until = until
+
+    def disinherit(self, players: Iterable[str]) -> None:
+        for entry in self._held(players):
+            entry.inherits_until = 0.0
 
     def add(self, batch: Batch, spec_version: int) -> None:
         """Takes a batch that has just been stored. An entry that is seldom used falls out of step, to save memory."""
@@ -114,11 +118,37 @@ class GameCache:
 
     def doubt(self, players: Sequence[str]) -> None:
         """Redis is asked about these players before their next use."""
-        for entry in filter(None, map(self._entries.get, players)):
+        for entry in self._held(players):
             entry.term = _NO_TERM
 
     def purge(self, tombstones: set[bytes]) -> None:
         self._drop([player for player in self._entries if erasure.tombstone(self.game.space, player) in tombstones])
+
+    def _held(self, players: Iterable[str]) -> Iterable[_Entry]:
+        return filter(None, map(self._entries.get, players))
+
+    def _sure_entries(self, players: Sequence[str]) -> list[_Entry]:
+        """Those of all the players, or none if Redis must be asked about any."""
+        term = self._shared.attendance.term
+        held = [entry for entry in self._held(players) if entry.term == term]
+        if len(held) < len(players):
+            return []
+        self._touch(players)
+        return held
+
+    def _caught_up(self, players: Sequence[str], held: list[_Entry]) -> Current:
+        slots = _slots(held)
+        if behind := [at for at, entry in enumerate(held) if entry.rows]:
+            try:
+                self._learn(tails.Rows([held[at].rows for at in behind]), slots[behind])
+            except Exception:
+                self._drop([players[at] for at in behind])
+                raise
+            for at in behind:
+                held[at].rows = b""
+        if any((stale := self._stale.take(slots)).data):
+            self.doubt(list(compress(players, stale)))  # until a worker has learned what was skipped
+        return Current(self.game.model, self._states, slots, self._observations.take(slots), stale)
 
     async def _consult_redis(self, players: Sequence[str]) -> None:
         """Leaves an entry for each player."""
@@ -139,7 +169,8 @@ class GameCache:
             self._drop(players)
             raise
         for asked in seen:
-            entries[asked.player].term = term if term and asked.player in undisturbed else _NO_TERM
+            entry = entries[asked.player]
+            entry.term, entry.inherits_until = term if term and asked.player in undisturbed else _NO_TERM, 0.0
 
     def _touch(self, players: Sequence[str]) -> None:
         for player in filter(self._entries.__contains__, players):
@@ -159,7 +190,7 @@ class GameCache:
         self._observations[slot] = tails.Header.unpack(news.header).folded if news.header else 0
         self._stale[slot] = False
 
-    def _catch_up(self, rows: tails.Rows, slots: Array) -> None:
+    def _learn(self, rows: tails.Rows, slots: Array) -> None:
         self._observations[slots] += rows.counts
         if len(rows.owners) > CATCH_UP_ROWS:
             skipped = rows.counts - CATCH_UP_ROWS
@@ -181,3 +212,7 @@ class GameCache:
                 self._states[entry.slot] = 0
                 self._free.append(entry.slot)
                 self._removals += 1
+
+
+def _slots(entries: list[_Entry]) -> Array:
+    return np.frombuffer(array("i", [entry.slot for entry in entries]), np.int32)

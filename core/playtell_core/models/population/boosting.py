@@ -1,6 +1,7 @@
 """Fits the boosted trees with LightGBM, and reads them into the form that is served."""
 
-from typing import Any
+import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from playtell_core.models.population.trees import BINS, LEAVES, Trees
 _MOST_TREES, _MOST_ROUNDS, _MOST_GROUPS, _FEWEST_TAKEN = 256, 80, 8, 5
 _REACH = 13  # the learning rate times the rounds
 _RULED_OUT = -30.0
+_CATEGORICAL, _DEFAULT_LEFT, _KNOWS_NAN = 1, 2, 8  # bits of a node's `decision_type`
+_LISTS = re.compile(r"^(split_feature|threshold|decision_type|\w+_child|leaf_value|cat_\w+)=(.*)", re.MULTILINE)
 _SETTINGS = {
     "objective": "multiclass",
     "num_leaves": LEAVES,
@@ -53,12 +56,13 @@ def fit(inputs: Inputs, examples: Examples) -> Trees:
         init_score=np.log(starts + np.exp(_RULED_OUT)),
         categorical_feature=np.flatnonzero(~inputs.numeric).tolist(),
     )
-    grown = lightgbm.train(settings, data, rounds, keep_training_booster=True).dump_model()["tree_info"]
+    grown = lightgbm.train(settings, data, rounds, keep_training_booster=True).model_to_string()
 
     leaves, found = np.zeros((classes, rounds, LEAVES), np.float32), list[tuple[int, int, int, int]]()
-    for index, tree in enumerate(grown):
+    for index, tree in enumerate(_trees(grown)):
         round_, group = divmod(index, classes)
-        _read(tree["tree_structure"], group * rounds + round_, 0, middles, leaves[group, round_], found)
+        root = 0 if tree["left_child"] else ~0
+        _read(tree, root, group * rounds + round_, 0, middles, leaves[group, round_], found)
     splits = np.array([split[:3] for split in found], np.uint16).reshape(-1, 3)
     used, splits[:, 1] = np.unique(splits[:, 1], return_inverse=True)
     rights = np.array([split[3] for split in found], np.uint64)
@@ -91,26 +95,35 @@ def _binned(inputs: Inputs, values: Array) -> tuple[Array, Array, list[int]]:
     return edges, binned, middles
 
 
+def _trees(model: str) -> Iterator[dict[str, list[str]]]:
+    """Each tree's lists, by node or by leaf. LightGBM writes this text several times faster than its JSON."""
+    for tree in model.partition("end of trees")[0].split("\nTree=")[1:]:
+        yield {name: values.split() for name, values in _LISTS.findall(tree)}
+
+
 def _read(
-    node: dict[str, Any],
-    tree: int,
+    tree: dict[str, list[str]],
+    node: int,
+    number: int,
     first: int,
     middles: list[int],
     leaves: Array,
     splits: list[tuple[int, int, int, int]],
 ) -> int:
     """Numbers the leaves under a node from `first`, left to right, and returns the next free number."""
-    if "leaf_value" in node:
-        leaves[first] = node["leaf_value"]
+    if node < 0:
+        leaves[first] = float(tree["leaf_value"][~node])
         return first + 1
-    middle = _read(node["left_child"], tree, first, middles, leaves, splits)
-    position = node["split_feature"]
-    if node["decision_type"] == "==":
-        lefts = sum(1 << int(value) for value in node["threshold"].split("||"))
+    middle = _read(tree, int(tree["left_child"][node]), number, first, middles, leaves, splits)
+    position, kind = int(tree["split_feature"][node]), int(tree["decision_type"][node])
+    threshold = int(min(float(tree["threshold"][node]), BINS - 2))
+    if kind & _CATEGORICAL:
+        start, end = map(int, tree["cat_boundaries"][threshold : threshold + 2])
+        lefts = sum(int(word) << 32 * nth for nth, word in enumerate(tree["cat_threshold"][start:end]))
     else:
-        lefts = (2 << int(min(node["threshold"], BINS - 2))) - 1
+        lefts = (2 << threshold) - 1
         # An input that was never unknown in training is taken to be typical.
-        unknown_goes_left = node["default_left"] if node["missing_type"] == "NaN" else lefts >> middles[position] & 1
+        unknown_goes_left = bool(kind & _DEFAULT_LEFT) if kind & _KNOWS_NAN else lefts >> middles[position] & 1
         lefts |= unknown_goes_left << BINS - 1
-    splits.append((tree, position, 0xFFFF ^ (1 << middle) - (1 << first), lefts ^ (1 << BINS) - 1))
-    return _read(node["right_child"], tree, middle, middles, leaves, splits)
+    splits.append((number, position, 0xFFFF ^ (1 << middle) - (1 << first), lefts ^ (1 << BINS) - 1))
+    return _read(tree, int(tree["right_child"][node]), number, middle, middles, leaves, splits)

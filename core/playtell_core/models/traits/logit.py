@@ -10,10 +10,10 @@ import math
 import numpy as np
 
 from playtell_core.kernels import Array, inner_kernel, kernel
+from playtell_core.models.traits import categories, gaussian
 from playtell_core.models.traits.layout import DECISIONS, HEAD, PRECISIONS, PULLS, SQUARES, SURPRISE, VARIED
 
 AVERAGE, INFORMED, ALONE = range(3)  # beliefs: the population's, the player's, and theirs without other games
-_MEAN, _VARIANCE, _OFFERED, _TAKEN = range(4)  # of a category value
 
 MOST_PRECISE = 1e5  # a scaled J past this was gathered in quite other units, or from a wild first value
 
@@ -26,24 +26,6 @@ _WILD = 100.0  # times a factor's usual variance
 _FURTHEST = 30.0  # scaled deviations are clamped to this
 _FAINT = 0.1  # other games' evidence counts half where it explains this share of how players differ
 _MOST_EXPLAINED = 0.65  # of a variance, by one decision
-
-
-@inner_kernel
-def _solve(system: Array, size: int, width: int) -> None:
-    """Gauss-Jordan in place: the columns from `size` up to `width` become the solutions."""
-    for step in range(size):
-        best = step
-        for row in range(step + 1, size):
-            if abs(system[row, step]) > abs(system[best, step]):
-                best = row
-        inverse = 1.0 / system[best, step]
-        for column in range(step, width):
-            system[best, column], system[step, column] = system[step, column], system[best, column] * inverse
-        for row in range(size):
-            if row != step:
-                times = system[row, step]
-                for column in range(step, width):
-                    system[row, column] -= times * system[step, column]
 
 
 @inner_kernel
@@ -66,41 +48,6 @@ def _read(evidence: Array, scales: Array, squares: Array, units: Array, seen: Ar
         for j in range(size):
             seen[i, j] = evidence[HEAD + (PRECISIONS + i) * size + j] * units[i] * units[j]
     return usable
-
-
-@inner_kernel
-def _condition(belief: Array, seen: Array, system: Array) -> None:
-    """Turns a prior into the posterior. A belief is a covariance with the mean as its last row."""
-    size = belief.shape[1]
-    for i in range(size):
-        system[i, 2 * size] = belief[size, i]
-        for j in range(size):
-            product = 1.0 if i == j else 0.0
-            for k in range(size):
-                product += belief[i, k] * seen[j, k]
-            system[i, j], system[i, size + j] = product, belief[i, j]
-            system[i, 2 * size] += belief[i, j] * seen[size, j]
-    _solve(system, size, 2 * size + 1)
-    for i in range(size + 1):
-        for j in range(size):
-            belief[i, j] = system[j, size + i]
-
-
-@inner_kernel
-def _inherit(belief: Array, inherited: Array, loadings: Array, system: Array) -> None:
-    """Narrows the population's belief by other games' evidence on the traits: a precision, then a pull."""
-    size, traits = loadings.shape
-    for s in range(traits):
-        for t in range(traits):
-            system[s, t] = inherited[s * traits + t] + (1.0 if s == t else 0.0)
-        for i in range(size):
-            system[s, traits + i] = loadings[i, s]
-    _solve(system, traits, traits + size)
-    for i in range(size):
-        for t in range(traits):
-            belief[size, i] += inherited[traits * traits + t] * system[t, traits + i]
-            for j in range(size):
-                belief[i, j] += loadings[j, t] * (system[t, traits + i] - loadings[i, t])
 
 
 @inner_kernel
@@ -151,16 +98,6 @@ def _scatter(x: Array, shares: Array, options: int, scatter: Array) -> None:
 
 
 @inner_kernel
-def _variance(belief: Array, scatter: Array) -> float:
-    """How much the doubt about the weights spreads the options' utilities."""
-    total = 0.0
-    for i in range(belief.shape[1]):
-        for j in range(belief.shape[1]):
-            total += belief[i, j] * scatter[i, j]
-    return total if total > 0 else 0.0
-
-
-@inner_kernel
 def _chance(offsets: Array, utilities: Array, chosen: Array, shares: Array) -> float:
     """Of what was chosen. Leaves every option's in `shares`."""
     _softmax(offsets, utilities, shares)
@@ -171,62 +108,12 @@ def _chance(offsets: Array, utilities: Array, chosen: Array, shares: Array) -> f
 
 
 @inner_kernel
-def _weigh(belief: Array, x: Array, places: Array, values: Array, shares: Array, utilities: Array) -> float:
-    """Fills `utilities` from the belief's means. Returns how much the doubt about category values spreads them."""
-    doubt = 0.0
-    for option in range(len(places)):
-        utility = 0.0
-        for i in range(x.shape[1]):
-            utility += belief[x.shape[1], i] * x[option, i]
-        for place in places[option]:
-            if place >= 0:
-                utility += values[_MEAN, place]
-                doubt += values[_VARIANCE, place] * shares[option] * abs(1 - values[_OFFERED, place])
-        utilities[option] = utility
-    return doubt
-
-
-@inner_kernel
-def _meet_values(places: Array, shares: Array, prior: Array, seen: Array, weight: float, values: Array) -> None:
-    """For the values on offer: their share of the options, and the belief about them after `weight` times `seen`."""
-    count = values.shape[1]
-    for option in range(len(places)):
-        for place in places[option]:
-            if place >= 0:
-                variance = 1 / (1 / prior[_VARIANCE, place] + weight * seen[count + place])
-                values[_MEAN, place] = variance * (prior[_MEAN, place] / prior[_VARIANCE, place] + weight * seen[place])
-                values[_VARIANCE, place], values[_OFFERED, place], values[_TAKEN, place] = variance, 0.0, 0.0
-    for option in range(len(places)):
-        for place in places[option]:
-            if place >= 0:
-                values[_OFFERED, place] += shares[option]
-
-
-@inner_kernel
-def _absorb_values(seen: Array, places: Array, values: Array, taken: Array, softening: float) -> None:
-    """Adds one decision's term for each category value on offer."""
-    for option in range(len(places)):
-        for place in places[option]:
-            if place >= 0:
-                values[_TAKEN, place] += taken[option]
-    for option in range(len(places)):
-        for place in places[option]:
-            if place >= 0:
-                offered = values[_OFFERED, place]
-                slope = (values[_TAKEN, place] - offered) * softening
-                curvature = offered * abs(1 - offered) * softening * softening
-                seen[place] += slope + curvature * (values[_MEAN, place] + values[_VARIANCE, place] * slope)
-                seen[values.shape[1] + place] += curvature
-                values[_OFFERED, place] = values[_TAKEN, place] = 0.0
-
-
-@inner_kernel
 def _absorb(
     evidence: Array, belief: Array, scatter: Array, picked: Array, softening: float, units: Array, after: Array
 ) -> None:
     """Adds one decision's term for the numbers, given the factors that were `picked`."""
     size = len(units)
-    explained = _variance(belief, scatter) * softening * softening
+    explained = gaussian.variance(belief, scatter) * softening * softening
     firmness = softening * softening / (1 - (explained if explained < _MOST_EXPLAINED else _MOST_EXPLAINED))
     for i in range(size):
         after[i] = belief[size, i]
@@ -318,12 +205,14 @@ def play(
                     for j in range(size):
                         belief[i, j] = average[i, j]
                 if kind == INFORMED and brings:
-                    _inherit(belief, inherited, loadings, system)
-                    told = 1 - _variance(belief, scatter) / (_variance(average, scatter) + 1e-12)
+                    gaussian.inherit(belief, inherited, loadings, system)
+                    told = 1 - gaussian.variance(belief, scatter) / (gaussian.variance(average, scatter) + 1e-12)
                 if kind != AVERAGE and usable and evidence[DECISIONS] > 0:
-                    _condition(belief, seen, system)
-            _meet_values(places, shares, average_values, evidence[numbers_end:], 1.0 * (kind != AVERAGE), values)
-            doubt = _variance(belief, scatter) + _weigh(belief, x, places, values, shares, per_option[kind])
+                    gaussian.condition(belief, seen, system)
+            categories.meet(places, shares, average_values, evidence[numbers_end:], 1.0 * (kind != AVERAGE), values)
+            doubt = gaussian.variance(belief, scatter) + categories.weigh(
+                belief, x, places, values, shares, per_option[kind]
+            )
             # MacKay's softening, by the mean variance of the difference between two options.
             softening = 1 / math.sqrt(1 + math.pi / 4 * doubt / differing)
             for option in range(options):
@@ -357,8 +246,8 @@ def play(
                         x[option, i] = picked[i]
             _scatter(x, shares, options, scatter)
             _absorb(evidence, belief, scatter, picked, softening, units, after)
-            _meet_values(places, shares, average_values, evidence[numbers_end:], 1.0, values)
-            _absorb_values(evidence[numbers_end:], places, values, taken, softening)
+            categories.meet(places, shares, average_values, evidence[numbers_end:], 1.0, values)
+            categories.absorb(evidence[numbers_end:], places, values, taken, softening)
             _age(evidence, squares, math.log(expected / likelihood))
 
 
@@ -387,7 +276,7 @@ def pool(table: Array, at: int, slots: Array, evidence: Array, scales: Array, re
                 system[i, size + t] = 0.0
                 for k in range(size):
                     system[i, size + t] += seen[i, k] * loadings[k, t]
-        _solve(system, size, size + traits + 1)
+        gaussian.solve(system, size, size + traits + 1)
         for s in range(traits + 1):
             for t in range(traits):
                 total = 0.0

@@ -62,8 +62,9 @@ class Population(NamedTuple):
         told_apart = sizes > 1e-9 * sizes.max(initial=0)
         inverse_root = (axes[:, told_apart] / np.sqrt(sizes[told_apart])) @ axes[:, told_apart].T
         fitted = np.sqrt(SHARED) * self.covariance @ directions @ inverse_root
-        trust = self.players / (self.players + FEW_PLAYERS)
-        loadings = self.within_covariance(trust * fitted + (1 - trust) * Population.start(layout).reading)
+        start, trust = Population.start(layout), self.players / (self.players + FEW_PLAYERS)
+        stretch = np.sqrt(np.diag(self.covariance) / np.diag(start.covariance))[:, None]
+        loadings = self.within_covariance(trust * fitted + (1 - trust) * stretch * start.reading)
         return self._replace(reading=loadings, writing=loadings)
 
     def within_covariance(self, loadings: Array) -> Array:
