@@ -18,6 +18,7 @@ std::shared_ptr<grpc::Channel> open_channel(const Settings& settings) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetMaxReceiveMessageSize(-1);  // The answers to a full batch can pass gRPC's default of 4 MiB.
   const std::string secure = "https://";
   const bool named = settings.address.rfind(secure, 0) == 0;
   grpc::SslCredentialsOptions tls;
