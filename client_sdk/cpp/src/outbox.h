@@ -6,7 +6,7 @@
 #include <random>
 
 #include "playtell/v1/player_models.pb.h"
-#include "wire.h"
+#include "stream.h"
 
 namespace playtell {
 
