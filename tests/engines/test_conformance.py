@@ -1,5 +1,6 @@
 """What every client must do, against the real service."""
 
+import json
 import random
 import time
 import uuid
@@ -102,6 +103,56 @@ def test_a_bad_row_costs_only_itself_and_each_notice_is_logged_once(client, serv
     assert client.logged("invalid: features.health: expected a finite number")
     assert [answer.get("error") for answer in answers] == ["invalid_argument", "invalid_argument", None]
     assert "features.health" in answers[0]["message"]
+
+
+def strays(prefix, count):
+    return {f"{prefix}{nth}": 1 for nth in range(count)}
+
+
+def offering(*factors):
+    return {"options": [{"action": "heal", "id": f"o{nth}", "factors": named} for nth, named in enumerate(factors)]}
+
+
+def test_rows_with_too_many_names_between_them_travel_apart(client, server, witness, game):
+    """The service's limits on names are for a whole message."""
+    pairs = [
+        [{"features": strays(prefix, 512)} for prefix in "ab"],
+        [offering(strays(prefix, 64)) for prefix in "ab"],
+        [{"outcomes": strays(prefix, 64)} for prefix in "ab"],
+    ]
+    client.open(server)
+
+    for pair in pairs:
+        client.observe(game, [PLAIN | fields for fields in [{}, *pair, {}]])
+        assert client.drained()["dropped"] == 0, list(pair[0])
+    answers = client.predict(game, *({"player": "p"} | fields for fields in [{}, *pairs[0], *pairs[1]]))
+
+    assert [answer.get("observations") for answer in answers] == [12] * 5
+    assert count(witness, game) == 12
+
+
+def test_a_row_with_too_many_factors_among_its_options_costs_only_itself(client, server, witness, game):
+    client.open(server)
+
+    for wide in (offering(strays("a", 65)), offering(strays("a", 40), strays("b", 40))):
+        client.observe(game, [PLAIN, PLAIN | wide | {"choice": "o0"}, PLAIN])
+        state = client.drained()
+
+    assert (count(witness, game), state["dropped"]) == (4, 2)
+
+
+@pytest.mark.parametrize("client", ["cpp"], indirect=True)
+def test_an_answer_may_be_larger_than_grpcs_default_limit(client, server, witness):
+    """A full batch of questions with 256 options each is answered in 5 MiB."""
+    game = f"engines.{uuid.uuid4().hex}"
+    witness.apply_game(json.dumps({"game": game, "actions": list(strays("a", 256))}))
+    client.open(server, timeout=60)
+
+    # Questions wait for the decisions before them, and so gather into one batch.
+    client.observe(game, [{"player": "p", "action": "a0"}] * 2000)
+    answers = client.predict(game, *[{"player": "p"}] * 1024)
+
+    assert [answer.get("message") for answer in answers] == [None] * 1024
 
 
 def test_an_unknown_game_or_spec_version_holds_up_no_other_game(client, server, witness, game, register):

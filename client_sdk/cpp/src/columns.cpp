@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 
 // The wire's arrays are little-endian, as every platform that games ship on is, so they are copied as they lie.
 namespace playtell {
@@ -50,13 +51,23 @@ struct Inspection {
     }
   }
 
+  void names(const char* field, std::size_t count, std::size_t most) {
+    if (count > most) fault = std::string(field) + ": over the limit of " + std::to_string(most) + " names";
+  }
+
   explicit Inspection(const Situation& row) {
     id(row.player), id(row.session), values(row.features);
+    names("features", row.features.size(), kMostFeatures);
     if (!row.options) return;
     if (row.options->empty() || row.options->size() > kMostOptions) {
       fault = "options: expected 1 to 256 options, or unset for all actions";
     }
-    for (const auto& option : *row.options) id(option.action), id(option.id), values(option.factors);
+    std::unordered_set<std::string_view> factors;
+    for (const auto& option : *row.options) {
+      id(option.action), id(option.id), values(option.factors);
+      for (const auto& cell : option.factors) factors.insert(cell.first);
+    }
+    names("factors", factors.size(), kMostFactors);
   }
 };
 
@@ -68,7 +79,7 @@ bool fill(v1::Table& table, const std::vector<const Values*>& rows, std::size_t 
       if (places.try_emplace(cell.first, places.size()).second) table.add_names(cell.first);
     }
   }
-  if (places.size() > most && rows.size() > 1) return false;
+  if (places.size() > most) return false;
   std::string &numbers = *table.mutable_numbers(), &kinds = *table.mutable_kinds();
   kinds.assign(rows.size() * places.size(), kLeftOut);
   numbers.assign(sizeof(double) * kinds.size(), 0);
@@ -156,6 +167,7 @@ Number element(const std::string& bytes, std::size_t index) {
 std::string fault_of(const Observation& observation) {
   Inspection inspection(observation);
   inspection.id(observation.action), inspection.id(observation.choice), inspection.values(observation.outcomes);
+  inspection.names("outcomes", observation.outcomes.size(), kMostOutcomes);
   return inspection.fault;
 }
 

@@ -156,8 +156,8 @@ namespace Playtell
                     continue;
                 }
                 var lane = LaneOf(row.Game);
-                if (lane.Open.Count == 0) lane.OpenedAt = Clock.Now;
-                lane.Open.Add(json);
+                while (!lane.Open.TryAdd(row, json)) Seal(row.Game, lane);
+                if (lane.Open.Count == 1) lane.OpenedAt = Clock.Now;
                 lane.Taken++;
                 if (lane.Open.Full) Seal(row.Game, lane);
             }

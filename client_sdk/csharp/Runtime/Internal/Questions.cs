@@ -12,7 +12,8 @@ namespace Playtell
 
         sealed class Question
         {
-            public string Player, Json;
+            public Row Row;
+            public string Json;
             public double AskedAt;
             public Func<bool> IsCaughtUp;
             public bool WasCaughtUp;
@@ -54,7 +55,7 @@ namespace Playtell
                 else
                     queue.Enqueue(new Question
                     {
-                        Player = row.Player, Json = json, AskedAt = askedAt, Answer = answer,
+                        Row = row, Json = json, AskedAt = askedAt, Answer = answer,
                         IsCaughtUp = outbox.Hurry(row.Game),
                     });
             });
@@ -74,11 +75,10 @@ namespace Playtell
         void Send(string game, Queue<Question> queue)
         {
             var (rows, asked) = (new Rows(), new List<Question>());
-            while (!rows.Full && IsReady(game, queue))
+            while (!rows.Full && IsReady(game, queue) && rows.TryAdd(queue.Peek().Row, queue.Peek().Json))
             {
                 var question = queue.Dequeue();
                 question.WasCaughtUp = question.IsCaughtUp();
-                rows.Add(question.Json);
                 asked.Add(question);
             }
             var request = rows.Request(game, settings, "queries").Close('}');
@@ -110,7 +110,7 @@ namespace Playtell
             lock (gate)
             {
                 if (recent.Count >= MostRemembered) (older, recent) = (recent, new());
-                recent[(game, question.Player)] = prediction;
+                recent[(game, question.Row.Player)] = prediction;
             }
             question.Answer.Keep(prediction);
         }

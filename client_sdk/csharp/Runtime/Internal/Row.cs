@@ -8,8 +8,7 @@ namespace Playtell
     /// <summary>A copy of an observation or a query. The game's thread only copies; the loop writes the JSON.</summary>
     sealed class Row
     {
-        const int MostOptions = 256, MostFeatures = 512, MostFactors = 64, MostOutcomes = 64;
-        const int MostIdBytes = 256, MostCharacters = 1 << 20;
+        const int MostOptions = 256, MostIdBytes = 256, MostCharacters = 1 << 20;
         const long UnixEpochTicks = 621_355_968_000_000_000;
 
         public readonly string Game, Player;
@@ -41,21 +40,21 @@ namespace Playtell
         /// <summary>Null with a fault if the row would be misread, or would get its whole batch refused.</summary>
         public string ToJson(out string fault)
         {
-            fault = null;
+            fault = Names.FaultOf(this);
             if (options != null && (options.Length == 0 || options.Length > MostOptions))
                 fault = $"options: expected 1 to {MostOptions} options, or null for all actions";
             var json = new JsonWriter().Open('{').Field("player", Player).Field("session", session);
             json.Name("time").Number((ticks - UnixEpochTicks) / (double)TimeSpan.TicksPerSecond);
             json.Field("action", Id(action, ref fault)).Field("choice", Id(choice, ref fault));
-            Write(json, "features", features, MostFeatures, ref fault);
-            Write(json, "outcomes", outcomes, MostOutcomes, ref fault);
+            Write(json, "features", features, ref fault);
+            Write(json, "outcomes", outcomes, ref fault);
             if (options != null)
             {
                 json.Name("options").Open('[');
                 foreach (var option in options)
                 {
                     json.Open('{').Field("action", Id(option.Action, ref fault)).Field("id", Id(option.Id, ref fault));
-                    Write(json, "factors", option.Factors, MostFactors, ref fault);
+                    Write(json, "factors", option.Factors, ref fault);
                     json.Close('}');
                 }
                 json.Close(']');
@@ -71,6 +70,19 @@ namespace Playtell
             return fault == null ? text : null;
         }
 
+        public void AddNamesTo(Names names)
+        {
+            Add(features, names.Features);
+            Add(outcomes, names.Outcomes);
+            if (options == null) return;
+            foreach (var option in options) Add(option.Factors, names.Factors);
+        }
+
+        static void Add(Cells[] cells, HashSet<string> names)
+        {
+            foreach (var cell in cells ?? Array.Empty<Cells>()) names.Add(cell.Key);
+        }
+
         static Cells[] Copy(Values values)
         {
             if (values == null) return null;
@@ -79,10 +91,9 @@ namespace Playtell
             return cells;
         }
 
-        static void Write(JsonWriter json, string field, Cells[] cells, int most, ref string fault)
+        static void Write(JsonWriter json, string field, Cells[] cells, ref string fault)
         {
             if (cells == null) return;
-            if (cells.Length > most) fault = $"{field}: over the limit of {most} names";
             json.Name(field).Open('{');
             foreach (var cell in cells) cell.Value.WriteTo(json.Name(Id(cell.Key, ref fault)));
             json.Close('}');
@@ -96,6 +107,34 @@ namespace Playtell
         }
     }
 
+    /// <summary>The distinct names in some rows, which the service limits for a whole request.</summary>
+    sealed class Names
+    {
+        const int MostFeatures = 512, MostFactors = 64, MostOutcomes = 64;
+
+        // Used again for each row, to spare the garbage collector.
+        [ThreadStatic] static Names ofOneRow;
+
+        public readonly HashSet<string> Features = new(), Factors = new(), Outcomes = new();
+
+        public string Fault =>
+            Over("features", Features, MostFeatures) ?? Over("factors", Factors, MostFactors)
+            ?? Over("outcomes", Outcomes, MostOutcomes);
+
+        public static string FaultOf(Row row)
+        {
+            var names = ofOneRow ??= new Names();
+            names.Features.Clear();
+            names.Factors.Clear();
+            names.Outcomes.Clear();
+            row.AddNamesTo(names);
+            return names.Fault;
+        }
+
+        static string Over(string field, HashSet<string> names, int most) =>
+            names.Count > most ? $"{field}: over the limit of {most} names" : null;
+    }
+
     /// <summary>Rows on their way into one request.</summary>
     sealed class Rows
     {
@@ -103,11 +142,19 @@ namespace Playtell
         const int MostRows = 256, MostCharacters = 1 << 18;
 
         readonly StringBuilder json = new StringBuilder();
+        readonly Names names = new Names();
 
         public int Count { get; private set; }
         public bool Full => Count >= MostRows || json.Length >= MostCharacters;
 
-        public void Add(string row) => json.Append(Count++ > 0 ? "," : "").Append(row);
+        /// <summary>False if the row's names do not fit, which ends this request. A first row always fits.</summary>
+        public bool TryAdd(Row row, string rowJson)
+        {
+            row.AddNamesTo(names);
+            if (Count > 0 && names.Fault != null) return false;
+            json.Append(Count++ > 0 ? "," : "").Append(rowJson);
+            return true;
+        }
 
         /// <summary>The request, with its object left open for more fields.</summary>
         public JsonWriter Request(string game, Settings settings, string field)

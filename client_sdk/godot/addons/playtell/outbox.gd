@@ -29,6 +29,7 @@ var _jitter: RandomNumberGenerator = RandomNumberGenerator.new()
 # Each is sent, unchanged, until the service takes or refuses it.
 var _batches: Array = []
 var _rows: Array = []
+var _names: Dictionary = {}
 var _characters: int = 0
 var _taken: int = 0
 var _awaited: int = 0
@@ -45,7 +46,10 @@ func _init(settings: Node, ledger: Ledger, folder: OutboxFolder, game_name: Stri
 	_jitter.randomize()
 
 
-func add(row: String) -> void:
+func add(row: String, names: Dictionary) -> void:
+	if not Rows.gather(_names, names):
+		_seal()
+		Rows.gather(_names, names)
 	if _rows.size() == 0:
 		_opened_at = Ledger.now()
 	_rows.append(row)
@@ -103,6 +107,7 @@ func _seal() -> void:
 	_folder.save(batch)
 	_batches.append(batch)
 	_rows = []
+	_names = {}
 	_characters = 0
 
 

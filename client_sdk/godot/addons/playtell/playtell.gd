@@ -83,7 +83,7 @@ func observe(game: String, observation: Dictionary) -> bool:
 	if row == "":
 		_ledger.drop(1, _rows.fault)
 		return false
-	_outbox(game).add(row)
+	_outbox(game).add(row, _rows.names)
 	return true
 
 
@@ -98,7 +98,7 @@ func predict(game: String, query: Dictionary) -> Answer:
 	else:
 		if not _questions.has(game):
 			_questions[game] = Questions.new(self, _ledger, _outbox(game))
-		_questions[game].add(str(query.get("player")), row, answer)
+		_questions[game].add(str(query.get("player")), row, _rows.names, answer)
 	return answer
 
 

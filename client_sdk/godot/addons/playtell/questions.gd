@@ -27,16 +27,16 @@ func _init(settings: Node, ledger: Ledger, outbox: Outbox) -> void:
 	_connection = Connection.new(settings, ledger)
 
 
-func add(player: String, row: String, answer: RefCounted) -> void:
+func add(player: String, row: String, names: Dictionary, answer: RefCounted) -> void:
 	if _waiting.size() >= MOST_WAITING:
 		_ledger.finish(
 			answer, Ledger.failure("resource_exhausted", "too many questions are waiting")
 		)
 		return
-	var mark: int = _outbox.hurry()
-	_waiting.append(
-		{"player": player, "row": row, "answer": answer, "at": Ledger.now(), "mark": mark}
-	)
+	var question: Dictionary = {"player": player, "row": row, "names": names, "answer": answer}
+	question["at"] = Ledger.now()
+	question["mark"] = _outbox.hurry()
+	_waiting.append(question)
 
 
 func latest(player: String) -> Dictionary:
@@ -81,8 +81,11 @@ func _is_ready() -> bool:
 
 func _send() -> void:
 	var rows: Array = []
+	var names: Dictionary = {}
 	var characters: int = 0
 	while _is_ready() and not Rows.is_full(rows.size(), characters):
+		if not Rows.gather(names, _waiting[0]["names"]):
+			break
 		var question: Dictionary = _waiting.pop_front()
 		question["is_behind"] = _outbox.settled < question["mark"]
 		characters += question["row"].length()

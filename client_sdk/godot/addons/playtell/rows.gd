@@ -12,6 +12,8 @@ const DEEPEST = 8
 
 ## Why the last row could not be written.
 var fault: String = ""
+## The last row's names: for each field of MOST_NAMES that it has, a dictionary with them as keys.
+var names: Dictionary = {}
 
 # Godot leaves most control characters unescaped, and writes one as \v. Neither is JSON.
 var _not_json: RegEx = RegEx.new()
@@ -25,6 +27,20 @@ static func is_full(rows: int, characters: int) -> bool:
 	return rows >= MOST_BATCH_ROWS or characters >= MOST_BATCH_CHARACTERS
 
 
+## Adds a row's names to a batch's. False if they pass a limit, which holds for a whole request.
+static func gather(held: Dictionary, added: Dictionary) -> bool:
+	for field in added:
+		if not held.has(field):
+			held[field] = {}
+		var known: Dictionary = held[field]
+		if not known.has_all(added[field].keys()):
+			for key in added[field]:
+				known[key] = true
+			if known.size() > MOST_NAMES[field]:
+				return false
+	return true
+
+
 static func request(fields: Dictionary, versions: Dictionary, list: String, rows: Array) -> String:
 	fields["on_invalid"] = "skip"
 	fields["spec_version"] = int(versions.get(fields["game"], 0))
@@ -35,6 +51,7 @@ static func request(fields: Dictionary, versions: Dictionary, list: String, rows
 ## Empty if the row has a fault.
 func write(given: Dictionary) -> String:
 	fault = ""
+	names = {}
 	var row: Dictionary = _plain(given, 0)
 	_check_fields(row)
 	var options: Variant = row.get("options")
@@ -82,7 +99,13 @@ func _check_fields(fields: Dictionary) -> void:
 			fields[key] = str(fields[key])
 		_checked(str(fields.get(key)))
 	for key in MOST_NAMES:
-		if fields.get(key) is Dictionary and fields[key].size() > MOST_NAMES[key]:
+		if not (fields.get(key) is Dictionary):
+			continue
+		if not names.has(key):
+			names[key] = fields[key].duplicate()
+		else:
+			gather(names, {key: fields[key]})
+		if names[key].size() > MOST_NAMES[key]:
 			fault = "%s: over the limit of %d names" % [key, MOST_NAMES[key]]
 
 
