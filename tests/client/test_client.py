@@ -154,6 +154,15 @@ def test_a_notice_is_logged_once(client, game, me, caplog):
     assert caplog.text.count("unknown_feature") == 1
 
 
+def test_a_notice_is_logged_once_whichever_option_it_is_about(client, game, me, caplog):
+    for place in range(3):
+        options = ["attack", "heal"]
+        options.insert(place, {"action": "flee", "factors": {"damge": 1}})
+        client.observe(game, me, "flee", options=options)
+        client.drain()
+    assert caplog.text.count("unknown_factor") == 1
+
+
 def test_an_unknown_game_is_reported_and_holds_up_no_other(client, game, me, caplog):
     client.observe("client.absent", me, "flee")
     client.observe(game, me, "flee")

@@ -28,7 +28,9 @@ class Reports:
 
     def notices(self, game: str, notices: Iterable[Notice]) -> None:
         for notice in notices:
-            self.once((game, notice.code, notice.field), f"{game}: {notice.code}: {notice.field}: {notice.message}")
+            # A factor's field starts with its option's index, which would make one fault many kinds.
+            kind = (game, notice.code, notice.field.rpartition("]")[2])
+            self.once(kind, f"{game}: {notice.code}: {notice.field}: {notice.message}")
 
     def drop(self, count: int, cause: str) -> None:
         """Only counts, so that a frame does not wait for a log handler."""
