@@ -174,3 +174,25 @@ def test_a_new_service_says_what_to_do_then_asks_for_its_key_and_outlasts_a_stop
     page.get_by_role("button", name="Forget key").click()
     expect(page.get_by_role("button", name="Try again")).to_be_visible()
     assert root not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+
+def test_a_key_that_only_reads_profiles_opens_a_player_in_an_id_space(start_server, visit):
+    server = start_server()
+    with Client(server.address) as client:
+        for game in ("first", "second"):
+            client.apply_game(json.dumps(raiders.spec(game) | {"id_space": "studio"}))
+            client.observe(game, "ann", "flee")
+        client.drain()
+        client.use_key(client.admin.CreateKey(CreateKeyRequest(scopes=["admin"])).secret)
+        reader = client.admin.CreateKey(CreateKeyRequest(scopes=["profile"])).secret
+
+    page = visit(server, route("players"))
+    page.get_by_label("Key").fill(reader)
+    page.keyboard.press("Enter")
+    for label, text in {"Game": "first", "Player": "ann", "Id space": "studio"}.items():
+        page.get_by_role("textbox", name=label).fill(text)
+    page.keyboard.press("Enter")
+
+    expect(page.locator(".tabs [aria-current]")).to_have_text("first1 decision")
+    page.locator(".tabs a", has_text="second").click()
+    expect(page.locator(".tabs [aria-current]")).to_have_text("second1 decision")

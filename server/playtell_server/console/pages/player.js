@@ -15,10 +15,12 @@ import { transitions } from "../views/transitions.js";
 export async function player(page) {
   const { game = "", player = "" } = page.parameters;
   const spec = await ifAllowed(getSpec(game), null);
+  // A key that may only read profiles cannot learn the id space from the spec.
+  const id_space = spec?.idSpace ?? page.parameters.id_space;
   let explanation;
 
   async function load() {
-    const profile = await models("GetProfile", { player, id_space: spec?.idSpace });
+    const profile = await models("GetProfile", { player, id_space });
     const played = new Map(Object.entries(profile.games)).get(game);
     // Explaining costs the service far more than a profile does.
     if (explanation?.observations !== (played?.observations ?? 0))
@@ -27,7 +29,7 @@ export async function player(page) {
   }
 
   const render = ({ profile, played, explanation }) => [
-    tabs(player, game, profile.games),
+    tabs({ player, id_space }, game, profile.games),
     played
       ? html(
           ".columns.wide-left",
@@ -56,7 +58,7 @@ export async function player(page) {
   ];
 }
 
-const tabs = (player, chosen, games) =>
+const tabs = (who, chosen, games) =>
   html(
     "nav.tabs",
     { "aria-label": "Their games" },
@@ -65,7 +67,7 @@ const tabs = (player, chosen, games) =>
       .map((game) =>
         html(
           "a",
-          { href: href("player", { game, player }), "aria-current": game === chosen && "page" },
+          { href: href("player", { game, ...who }), "aria-current": game === chosen && "page" },
           game,
           html("small", plural(games[game].observations, "decision")),
         ),

@@ -92,6 +92,7 @@ function byExactId() {
     { onsubmit },
     field("Game", html("input", { name: "game", required: true, "data-first": true })),
     field("Player", html("input", { name: "player", required: true })),
+    field("Id space", html("input", { name: "id_space", placeholder: "If the game's spec has one" })),
     html("button.primary", "Open"),
   );
 }
