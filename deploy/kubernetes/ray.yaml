@@ -4,7 +4,7 @@ kind: RayCluster
 metadata:
   name: pool
 spec:
-  rayVersion: "2.60.0"
+  rayVersion: "2.60.1"
   headGroupSpec:
     rayStartParams:
       num-cpus: "0"

@@ -9,9 +9,6 @@ spec:
   template:
     metadata:
       labels: {app: server}
-      annotations:
-        prometheus.io/scrape: "true"
-        prometheus.io/port: "7461"
     spec:
       automountServiceAccountToken: false
       # Or the Service below would set PLAYTELL_PORT to a URL.

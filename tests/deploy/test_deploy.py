@@ -60,6 +60,11 @@ def test_the_kubernetes_manifests_fit_their_schemas():
             kubernetes_validate.validate(template | {"template": group["template"]}, "1.33", strict=True)
 
 
+def test_the_ray_cluster_names_the_version_that_the_image_installs():
+    (cluster,) = documents((DEPLOY / "kubernetes/ray.yaml").read_text())
+    assert f"ray=={cluster['spec']['rayVersion']}" in (DEPLOY.parent / "requirements.lock").read_text().split()
+
+
 def test_alerts_fire_when_they_should_and_dashboard_queries_parse(tmp_path):
     assert "SUCCESS" in tool("promtool", "test", "rules", Path(__file__).with_name("alerts_cases.yaml"))
     rules = [
