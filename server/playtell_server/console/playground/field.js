@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 import { count } from "../format.js";
-import { moves, PredatorPrey, SIZE } from "./predator-prey.js";
+import { CELLS, moves, PredatorPrey, SIZE } from "./predator-prey.js";
 
 const CELL = 60;
 const square = ([east, south]) => ({
@@ -13,7 +13,6 @@ const square = ([east, south]) => ({
   rx: 9,
 });
 const centred = ([east, south]) => ({ transform: `translate(${(east + 0.5) * CELL},${(south + 0.5) * CELL})` });
-const CELLS = Array.from({ length: SIZE * SIZE }, (_, nth) => [nth % SIZE, Math.floor(nth / SIZE)]);
 
 export const field = {
   World: PredatorPrey,
@@ -51,7 +50,7 @@ export const field = {
     const { features } = world.situation();
     const where = (name) => `${features[`${name}_east`]} east and ${features[`${name}_south`]} south of you`;
     return svg(
-      "svg.board.meadow",
+      "svg.board",
       {
         viewBox: `0 0 ${SIZE * CELL} ${SIZE * CELL}`,
         role: "img",

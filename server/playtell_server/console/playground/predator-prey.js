@@ -1,6 +1,7 @@
 // The rules of predator-prey, as in playtell_games.teamwork.predator_prey.
 
 export const SIZE = 8;
+export const CELLS = Array.from({ length: SIZE * SIZE }, (_, nth) => [nth % SIZE, Math.floor(nth / SIZE)]);
 const MOVES = { north: [0, -1], west: [-1, 0], south: [0, 1], east: [1, 0], stay: [0, 0] };
 const LONGEST_HUNT = 40;
 const CAPTURE_PAYOFF = 5;
@@ -65,7 +66,7 @@ export class PredatorPrey {
   }
 
   #scatter() {
-    const cells = Array.from({ length: SIZE * SIZE }, (_, nth) => [nth % SIZE, Math.floor(nth / SIZE)]);
+    const cells = [...CELLS];
     const take = () => cells.splice(cells.indexOf(pick(cells)), 1)[0];
     [this.player, this.mate, this.prey, this.steps, this.caught] = [take(), take(), take(), 0, false];
   }

@@ -17,5 +17,10 @@ export const bars = (entries, digits = 0) =>
     ),
   );
 
-export const meter = (share) =>
-  html("span.track", { "aria-hidden": "true" }, html("span.span", { "--from": 0, "--to": share }));
+/** A track from 0 to 1, filled between `start` and `share`, in either order. */
+export const meter = (share, start = 0) =>
+  html(
+    "span.track",
+    { "aria-hidden": "true" },
+    html("span.span", { "--from": Math.min(start, share), "--to": Math.max(start, share) }),
+  );

@@ -2,6 +2,7 @@
 
 import { html } from "../dom.js";
 import { percent, signed } from "../format.js";
+import { meter } from "./bars.js";
 
 const NAMES = {
   population: ["Population", "what players do here"],
@@ -25,10 +26,6 @@ const step = (kind, [name, about], from, to, figure) =>
   html(
     `.bar${kind}`,
     html("span", name, about && html("small.muted", about)),
-    html(
-      "span.track",
-      { "aria-hidden": "true" },
-      html("span.span", { "--from": Math.min(from, to), "--to": Math.max(from, to) }),
-    ),
+    meter(to, from),
     html("span.number", figure),
   );
