@@ -5,19 +5,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from playtell.columns import pack
 from playtell_core.models.explanation.rules import Rulebook
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import OTHER_ID, Game
-from playtell_core.spec.schema import Spec
+from playtell_core.spec.game import OTHER_ID
+from tests.encoding import batch_of, game_of
 from tests.explanation import raiders
 
 TESTS = {"under": operator.lt, "at_most": operator.le, "over": operator.gt, "at_least": operator.ge}
 
 
 def rulebook(rows, spec=None):
-    game = Game.first(Spec(**(spec or raiders.spec("raid"))))
-    decisions = Encoder(game).encode(pack(rows, observed=True), observed=True).decisions
+    game = game_of(spec or raiders.spec("raid"))
+    decisions = batch_of(game, rows).decisions
     offered = np.zeros((len(rows), len(game.actions)), bool)
     offered[np.repeat(np.arange(len(rows)), np.diff(decisions.starts)), decisions.option_actions] = True
     offered[:, OTHER_ID] = False

@@ -4,13 +4,10 @@ import random
 
 import numpy as np
 
-from playtell.columns import pack
 from playtell_core.models.default import Model, Saved
 from playtell_core.models.offline import Evaluation, Part
 from playtell_core.models.trainer import Trainer
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import Game
-from playtell_core.spec.schema import Spec
+from tests.encoding import batch_of, game_of
 
 DUEL = {
     "game": "duel",
@@ -25,14 +22,8 @@ DUEL = {
 }
 
 
-def game_of(spec=DUEL, after=None, **changes):
-    spec = Spec.model_validate(spec | changes)
-    return after.succeeded_by(spec) if after else Game.first(spec)
-
-
-def batch_of(game, rows):
-    observed = "action" in rows[0]
-    return Encoder(game).encode(pack([{"player": "p0"} | row for row in rows], observed=observed), observed=observed)
+def duel_game(after=None, **changes):
+    return game_of(DUEL | changes, after)
 
 
 def duels(count, players=4, seed=0, noise=0.0):

@@ -10,12 +10,13 @@ from playtell_core.models import quality
 from playtell_core.models.default import Saved
 from playtell_core.models.offline import Evaluation, Part
 from playtell_core.spec.decisions import NO_CONTEXT
-from tests.models.scenes import DUEL, Arena, asked, batch_of, duels, evaluated, game_of
+from tests.encoding import batch_of, game_of
+from tests.models.scenes import DUEL, Arena, asked, duel_game, duels, evaluated
 
 
 @pytest.fixture(scope="module")
 def trained():
-    return Arena(game_of(factors={"cost": {"traits": {"greed": -1}}})).train(duels(1500, noise=0.1))
+    return Arena(duel_game(factors={"cost": {"traits": {"greed": -1}}})).train(duels(1500, noise=0.1))
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def with_options(rows, seed=0):
 
 
 def test_no_prediction_depends_on_its_own_action_or_a_later_one():
-    game, rows = game_of(), duels(700, noise=0.2)
+    game, rows = duel_game(), duels(700, noise=0.2)
     _, before, _ = evaluated(game, rows)
     for first in (0, 15, 16, 451):
         other = {"attack": "flee", "flee": "defend", "defend": "attack"}
@@ -45,12 +46,12 @@ def test_no_prediction_depends_on_its_own_action_or_a_later_one():
 
 
 def test_evaluation_does_not_depend_on_the_size_of_chunks():
-    game, rows = game_of(), duels(500, noise=0.2)
+    game, rows = duel_game(), duels(500, noise=0.2)
     assert np.array_equal(evaluated(game, rows)[1], evaluated(game, rows, chunk=37)[1])
 
 
 def test_games_that_share_traits_are_evaluated_as_if_row_by_row():
-    games = [game_of(game=name, factors={"cost": {"traits": {"greed": -1}}}) for name in ("one", "two")]
+    games = [duel_game(game=name, factors={"cost": {"traits": {"greed": -1}}}) for name in ("one", "two")]
     rows, draw = with_options(duels(150, players=16)), random.Random(0)
     owners = np.array([draw.random() < 0.3 for _ in rows])
 
@@ -90,7 +91,7 @@ def test_the_order_of_options_changes_no_probability(arena):
 
 
 def test_players_and_trainer_go_on_alike_after_saving_and_loading():
-    original = Arena(game_of()).train(duels(750, noise=0.1))
+    original = Arena(duel_game()).train(duels(750, noise=0.1))
     restored, rows = original.under(original.game), duels(500, seed=4, noise=0.1)
     assert np.array_equal(original.train(rows).predict(rows), restored.train(rows).predict(rows))
 
@@ -124,7 +125,7 @@ def test_a_number_outside_its_range_is_clamped_and_a_missing_one_is_not_zero(are
 
 def test_last_actions_stay_in_their_session_and_a_ghost_brings_its_own():
     cycle = [{"session": "a", "action": DUEL["actions"][turn % 3]} for turn in range(601)]
-    arena = Arena(game_of(features={}, contexts={})).train(cycle, every=50)
+    arena = Arena(duel_game(features={}, contexts={})).train(cycle, every=50)
     same, ghost = arena.predict([{"session": "a"}, {"session": "a", "recent": ["flee", "attack", "defend"]}])
     assert same[1] > 0.9 and ghost[2] > 0.9
     elsewhere = arena.predict([{"session": "b"}])
@@ -133,7 +134,7 @@ def test_last_actions_stay_in_their_session_and_a_ghost_brings_its_own():
 
 
 def test_a_player_is_recollected_in_the_games_own_units():
-    arena, rows = Arena(game_of()), duels(2000, players=1)
+    arena, rows = Arena(duel_game()), duels(2000, players=1)
     rows[-1] |= {"session": "new", "features": {"health": 3}, "action": "flee"}
     arena.learn(rows)
     recent = arena.model.recollect(arena.states[0])

@@ -10,7 +10,7 @@ from benchmarks.accuracy.protocol import Result, playtell, record
 from playtell_core.models import quality
 from playtell_core.models.default import Model, Saved
 from playtell_core.models.population.change import Watch
-from tests.models.scenes import Arena, duels, evaluated, game_of
+from tests.models.scenes import Arena, duel_game, duels, evaluated
 
 
 def loss_of(recording, shares):
@@ -18,13 +18,13 @@ def loss_of(recording, shares):
 
 
 def test_a_stranger_is_predicted_from_the_population_and_a_regular_better_still():
-    arena, rows = Arena(game_of()).train(duels(3000)), duels(2000, seed=1)
+    arena, rows = Arena(duel_game()).train(duels(3000)), duels(2000, seed=1)
     stranger = arena.accuracy([row | {"player": "p9"} for row in rows])
     assert 0.85 < stranger < arena.accuracy(rows) - 0.03
 
 
 def test_one_decision_moves_the_next_prediction():
-    arena, (row,) = Arena(game_of()), duels(1)
+    arena, (row,) = Arena(duel_game()), duels(1)
     assert arena.predict([row])[0] == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0])
     arena.learn([row | {"action": "defend"}])
     assert arena.predict([row])[0, 1] > 0.4
@@ -59,7 +59,7 @@ def test_the_number_of_an_actions_options_counts_as_far_as_it_has_mattered(count
         return {"options": options, "action": "flee" if draw < (1 / (1 + enemies) if counts else 0.5) else "attack"}
 
     draws = np.random.default_rng(0).random(2000)
-    arena = Arena(game_of(features={}, contexts={})).train([row(1 + n % 7, draw) for n, draw in enumerate(draws)])
+    arena = Arena(duel_game(features={}, contexts={})).train([row(1 + n % 7, draw) for n, draw in enumerate(draws)])
     few, many = (arena.predict([row(enemies) | {"player": "p9"}])[0, 0] for enemies in (1, 7))
     assert few - many == pytest.approx(0.375 if counts else 0, abs=0.12)
 
@@ -77,13 +77,13 @@ def test_a_rebalanced_game_is_relearned_for_strangers_too():
     def rebalanced(rows):
         return [row | {"action": {"attack": "defend", "defend": "attack"}.get(row["action"], "flee")} for row in rows]
 
-    arena = Arena(game_of()).train(duels(6000), every=500).train(rebalanced(duels(1000, seed=1)), every=100)
+    arena = Arena(duel_game()).train(duels(6000), every=500).train(rebalanced(duels(1000, seed=1)), every=100)
     assert arena.accuracy([row | {"player": "p9"} for row in rebalanced(duels(500, seed=2))]) > 0.85
 
 
 def test_what_players_learned_before_there_was_a_population_does_not_count_twice():
     rows, later = duels(3000, noise=0.2), duels(1000, seed=1, noise=0.2)
-    gradual, burst = Arena(game_of()).train(rows), Arena(game_of()).train(rows, every=len(rows))
+    gradual, burst = Arena(duel_game()).train(rows), Arena(duel_game()).train(rows, every=len(rows))
     choices = burst.arguments(later)[2].choices
     losses = [-np.log(arena.predict(later)[np.arange(len(later)), choices]).mean() for arena in (gradual, burst)]
     assert losses[1] < losses[0] + 0.04
@@ -98,7 +98,7 @@ def test_steady_noisy_play_is_not_taken_for_a_change():
 
 
 def test_a_mature_game_teaches_only_a_sample_and_catching_up_teaches_nothing():
-    arena, rows = Arena(game_of()), duels(4000)
+    arena, rows = Arena(duel_game()), duels(4000)
     assert len(arena.learn(rows).examples["actions"]) == 4000
     mature = arena.trainer.population() | {"progress": np.array([500_000, 500_000])}
     arena.model = Model(arena.game, Saved(mature, arena.game))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playtell_core.models.default import Model, Saved
-from tests.models.scenes import DUEL, Arena, duels, game_of
+from tests.models.scenes import DUEL, Arena, duel_game, duels
 
 FEATURES = DUEL["features"]
 PATCHES = {
@@ -24,12 +24,12 @@ SWOLLEN = {"features": FEATURES | {f"f{n}": {"min": 0, "max": 1} for n in range(
 
 @pytest.fixture(scope="module")
 def trained():
-    return Arena(game_of()).train(duels(4000))
+    return Arena(duel_game()).train(duels(4000))
 
 
 @pytest.mark.parametrize("patch", PATCHES)
 def test_trained_players_are_predicted_as_well_on_the_old_decisions(trained, patch):
-    rows, patched = duels(2000, seed=1), trained.under(game_of(after=trained.game, **PATCHES[patch]))
+    rows, patched = duels(2000, seed=1), trained.under(duel_game(after=trained.game, **PATCHES[patch]))
     before = trained.accuracy(rows)
     before -= 0.01 * (patch == "a logarithmic scale")  # another scale redraws the players' bins
     assert patched.accuracy(rows) > before - 0.01 > 0.9
@@ -38,7 +38,7 @@ def test_trained_players_are_predicted_as_well_on_the_old_decisions(trained, pat
 
 
 def test_latest_decisions_are_recollected_after_a_patch(trained):
-    patched = trained.under(game_of(after=trained.game, **PATCHES["everything at once"]))
+    patched = trained.under(duel_game(after=trained.game, **PATCHES["everything at once"]))
     before, after = trained.model.recollect(trained.states[0]), patched.model.recollect(patched.states[0])
     assert np.array_equal(after.features[-400:, :-1], before.features[-400:])
     assert np.isnan(after.features[:, -1]).all()
@@ -46,7 +46,7 @@ def test_latest_decisions_are_recollected_after_a_patch(trained):
 
 
 def test_a_new_action_and_feature_are_learned(trained):
-    patched = trained.under(game_of(after=trained.game, **PATCHES["everything at once"]))
+    patched = trained.under(duel_game(after=trained.game, **PATCHES["everything at once"]))
     rows = duels(2500, seed=3)
     for turn, row in enumerate(rows):
         row["features"]["mana"] = mana = hash((turn, 1)) % 10
@@ -57,7 +57,7 @@ def test_a_new_action_and_feature_are_learned(trained):
 @pytest.mark.parametrize("patch", [PATCHES["everything at once"], PATCHES["a retired feature"], SWOLLEN])
 def test_examples_and_populations_of_any_age_are_understood(trained, patch):
     old, rows = trained.under(trained.game), duels(300, seed=4)
-    new = trained.under(game_of(after=trained.game, **patch))
+    new = trained.under(duel_game(after=trained.game, **patch))
     examples = [Saved(arena.learn(rows).examples, arena.game) for arena in (old, new)]
     for arena in (old, new):
         arena.trainer.learn(examples)

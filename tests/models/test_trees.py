@@ -9,11 +9,11 @@ from playtell_core.models.player.history import Situations
 from playtell_core.models.population import blend, boosting
 from playtell_core.models.population.examples import Examples
 from playtell_core.models.population.network import Network, Shape
-from tests.models.scenes import Arena, duels, game_of
+from tests.models.scenes import Arena, duel_game, duels
 
 
 def test_the_masks_give_what_lightgbm_would(monkeypatch):
-    game, rows = game_of(), duels(1500, noise=0.2)
+    game, rows = duel_game(), duels(1500, noise=0.2)
     for row in rows[::7]:
         row["features"] |= {"health": None, "weapon": None}
     arena, inputs, train, fitted = Arena(game), Inputs(game), lightgbm.train, []

@@ -3,13 +3,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from playtell.columns import pack
 from playtell_core.errors import Invalid
 from playtell_core.models.published.fam import Fam
 from playtell_core.models.published.famtile import Famtile
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import Game
-from playtell_core.spec.reading import read_specs
+from tests.encoding import batch_of, game_of
 
 SPEC = """
 game: duel
@@ -19,12 +16,12 @@ contexts:
   desperate_heal: {action: heal, attributes: {health: {near: 0}}}
   careful_heal: {action: heal, attributes: {health: {near: 100}}}
 """
-GAME = Game.first(read_specs(SPEC)[0])
+GAME = game_of(SPEC)
 OTHER_COLUMN = 2
 
 
 def learn(model, rows, game=GAME):
-    batch = Encoder(game).encode(pack(rows, observed=True), observed=True)
+    batch = batch_of(game, rows)
     return model.learn("duel", batch.players, batch.decisions)
 
 
@@ -81,7 +78,7 @@ def test_results_do_not_depend_on_chunks(kind):
 
 @pytest.mark.parametrize("kind", [Fam, Famtile])
 def test_a_game_needs_no_features(kind):
-    bare = Game.first(read_specs("{game: duel, actions: [attack, heal]}")[0])
+    bare = game_of("{game: duel, actions: [attack, heal]}")
     shares = learn(kind([bare]), [row("heal"), row("heal"), row("attack"), row("heal")], bare).probabilities
     assert shares.reshape(-1, 3)[1].argmax() == 1
 

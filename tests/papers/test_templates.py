@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
 
-from playtell.columns import pack
 from playtell_core.models.templates import Templates
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import Game
-from playtell_core.spec.reading import read_specs
+from tests.encoding import batch_of, game_of
 
 SPEC = """
 game: skyraid
@@ -32,7 +29,7 @@ contexts:
 
 class Interpreter:
     def __init__(self, memory=0.0, published=False):
-        self.game = Game.first(read_specs(SPEC + f"interpretation: {{memory: {memory}}}")[0])
+        self.game = game_of(SPEC + f"interpretation: {{memory: {memory}}}")
         self.templates = Templates(self.game, published=published)
         self.memories = np.zeros((1, self.templates.width), np.float32)
 
@@ -40,7 +37,7 @@ class Interpreter:
         """By action. The decision is learned if it has one."""
         row = {"player": "p", "session": session, "features": features}
         row |= {"action": action} if action else {"recent": recent}
-        decisions = Encoder(self.game).encode(pack([row], observed=bool(action)), observed=bool(action)).decisions
+        decisions = batch_of(self.game, [row]).decisions
         ids = self.templates.interpret(self.memories, np.zeros(1, np.int32), decisions, learn=bool(action))
         actions, contexts = self.game.actions.by_id, self.game.contexts.by_id
         return {actions[a]: contexts[c] for a, c in zip(decisions.option_actions, ids, strict=True)}

@@ -1,9 +1,4 @@
-"""Games and rows for these tests."""
-
-from playtell.columns import pack
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import Game
-from playtell_core.spec.reading import read_specs
+"""A game and options for these tests."""
 
 HUNT = """
 game: hunt
@@ -29,16 +24,6 @@ chance:
       - {when: {prey: hare}, then: {part: 1}}
       - {when: {prey: boar}, then: {nothing: 0.5, whole: 0.5}}
 """
-
-
-def game_of(text, after=None):
-    spec = read_specs(text)[0]
-    return after.succeeded_by(spec) if after else Game.first(spec)
-
-
-def batch_of(game, rows):
-    observed = "action" in rows[0]
-    return Encoder(game).encode(pack([{"player": "p"} | row for row in rows], observed=observed), observed=observed)
 
 
 def option(action, id_="", **factors):

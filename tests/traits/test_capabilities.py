@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from playtell_core.models.capabilities import Capabilities
-from tests.traits.scenes import batch_of, game_of, option
+from tests.encoding import batch_of, game_of
+from tests.traits.scenes import option
 
 GAME = game_of("{game: arena, actions: [sprint, walk, crawl]}")
 USUAL = [0.7, 0.28, 0.02, 0]

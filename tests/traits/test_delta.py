@@ -7,7 +7,8 @@ from playtell_core.models.published.delta import Delta, DeltaRule
 from playtell_games import specs
 from playtell_games.teamwork.anti_air import AntiAir
 from playtell_games.teamwork.players import PAPERS_TRAITS, Player
-from tests.traits.scenes import batch_of, game_of, option
+from tests.encoding import batch_of, game_of
+from tests.traits.scenes import option
 
 PREDATOR_PREY = np.array([[-1, 1, 1], [0, 1, 1]])
 

@@ -9,7 +9,8 @@ import pytest
 
 from playtell_core.errors import Invalid
 from playtell_core.spec.diagram import Diagram
-from tests.traits.scenes import HUNT, batch_of, game_of, option
+from tests.encoding import batch_of, game_of
+from tests.traits.scenes import HUNT, option
 
 LEARNED = """
 game: range

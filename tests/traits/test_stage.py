@@ -8,7 +8,8 @@ import pytest
 from playtell_core.models.traits import fitting
 from playtell_core.models.traits.layout import Layout
 from playtell_core.models.traits.model import Source, TraitModel, profile
-from tests.traits.scenes import batch_of, game_of, option
+from tests.encoding import batch_of, game_of
+from tests.traits.scenes import option
 
 RAID = """
 game: raid
