@@ -7,9 +7,10 @@ import tempfile
 import time
 from collections.abc import Callable
 
-from playtell_cli.stack import Service
+from playtell_cli.stack import Service, running
+from tests.stack.calls import call
 from tests.stack.traffic import Producers, batch, despite_outages, predict, register
-from tests.stack.watching import actors, alive, await_workers, call, eventually, family, kill
+from tests.stack.watching import actors, alive, await_workers, eventually, family, kill
 
 GAME = "recovery"
 TARGETS = {"second start, until learning": 10.0, "worker killed, until learning": 5.0}
@@ -56,12 +57,8 @@ def measure(service: Service) -> dict[str, float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as data:
-        service = Service("--data", data, "--port", "0", "--http-port", "0", "--quiet").start()
-        try:
-            figures = measure(service)
-        finally:
-            service.stop()
+    with tempfile.TemporaryDirectory() as data, running(data) as service:
+        figures = measure(service)
     for name, seconds in figures.items():
         print(f"{name}: {seconds:.1f} s")
     if missed := [name for name, most in TARGETS.items() if figures[name] > most]:

@@ -4,9 +4,11 @@
 """
 
 import contextlib
+import uuid
 
 import pytest
 
+from playtell import Client
 from playtell_cli.stack import Service
 from playtell_cli.stack.folder import DataFolder
 from playtell_cli.stack.private_redis import private_redis
@@ -37,6 +39,18 @@ def service(request, tmp_path_factory):
         cleanup.callback(stack.stop)
         await_workers(stack)
         yield stack
+
+
+@pytest.fixture
+def client(service):
+    with Client(service.address, timeout=120) as client:
+        yield client
+
+
+@pytest.fixture
+def me():
+    """A player whom no other test has."""
+    return uuid.uuid4().hex
 
 
 @pytest.fixture

@@ -2,14 +2,13 @@
 
 import json
 import queue
-import urllib.error
-import urllib.request
 
 import grpc
 from google.protobuf import json_format, message_factory
 
 from playtell import Client
 from playtell.v1 import admin_pb2, player_models_pb2
+from tests.stack.calls import fetch
 
 ADMIN_KEY = "an-admin-key-for-these-tests"
 METHODS = {
@@ -35,18 +34,6 @@ def over_http(server, key, method, **body):
     _, _, text = fetch(url, body, {"Authorization": f"Bearer {key}"} if key else {})
     reply = json.loads(text)
     return (reply["code"], reply["message"]) if "code" in reply else ("ok", reply)
-
-
-def fetch(url, body=None, headers=(), method=None, tls=None):
-    data = None if body is None else json.dumps(body).encode()
-    request = urllib.request.Request(url, data, {"Content-Type": "application/json", **dict(headers)}, method=method)
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls))
-    try:
-        response = opener.open(request, timeout=60)
-    except urllib.error.HTTPError as refusal:
-        response = refusal
-    with response:
-        return response.status, response.headers, response.read().decode()
 
 
 class Stream:

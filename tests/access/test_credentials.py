@@ -2,7 +2,6 @@
 
 import json
 import time
-import uuid
 from contextlib import closing
 
 import pytest
@@ -15,7 +14,6 @@ from tests.access.calling import (
     Stream,
     admin,
     decisions,
-    fetch,
     new_key,
     new_token,
     over_grpc,
@@ -23,6 +21,7 @@ from tests.access.calling import (
     questions,
     spec,
 )
+from tests.stack.calls import fetch
 
 UNARY = [name for name, method in METHODS.items() if not method.client_streaming]
 ADMIN = [name for name in UNARY if METHODS[name].containing_service.name == "Admin"]
@@ -47,11 +46,6 @@ def server(tmp_path_factory):
 @pytest.fixture(params=[over_grpc, over_http])
 def call(request, server):
     return lambda key, method, **body: request.param(server, key, method, **body)
-
-
-@pytest.fixture
-def me():
-    return uuid.uuid4().hex
 
 
 @pytest.mark.parametrize("key", [None, "ptk_guessed", "ptt_guessed"])

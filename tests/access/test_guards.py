@@ -10,7 +10,8 @@ import redis
 
 from playtell import Client
 from playtell_cli.stack.service import playtell_command
-from tests.access.calling import ADMIN_KEY, fetch, over_grpc, over_http, spec
+from tests.access.calling import ADMIN_KEY, over_grpc, over_http, spec
+from tests.stack.calls import fetch
 
 ELSEWHERE, STUDIO = "https://elsewhere.example", "https://play.studio.example"
 

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from playtell import AsyncClient, Client
+from tests.stack.watching import eventually
 
 SPEC = """
 game: {}
@@ -24,19 +25,8 @@ factors: {{damage: {{traits: {{risk_appetite: 1}}}}}}
 
 
 @pytest.fixture
-def client(service):
-    with Client(service.address, timeout=120) as client:
-        yield client
-
-
-@pytest.fixture
 def game(client):
     return client.apply_game(SPEC.format(f"client.{uuid.uuid4().hex}")).game.name
-
-
-@pytest.fixture
-def me():
-    return uuid.uuid4().hex
 
 
 @pytest.fixture
@@ -48,14 +38,6 @@ def closed_port():
 
 def address_of(held):
     return f"127.0.0.1:{held.getsockname()[1]}"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
 
 
 def test_a_prediction_knows_what_was_just_observed(client, game, me):
@@ -95,7 +77,9 @@ def test_a_frame_loop_asks_and_reads_the_answer_later(client, game, me):
     client.ask(game, me, options=["flee", "heal"])
     answer = eventually(lambda: client.latest(game, me))
     assert (answer.observations, set(answer.probabilities)) == (1, {"flee", "heal"})
-    assert 0 <= answer.age < answer.age
+    age = answer.age
+    time.sleep(0.05)
+    assert 0 <= age <= answer.age - 0.05 < 60
     assert client.latest(game, "broken") is None
 
 

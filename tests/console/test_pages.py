@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from playtell import Client
 from playtell.v1.access_pb2 import CreateKeyRequest, RevokeKeyRequest
 from tests.explanation import raiders
+from tests.stack.calls import send
 
 GAME, PLAYER = "console.raid", "steam:76561198000000001"
 MARKUP = '<img src=x onerror="throw 1">&amp;#?/%'
@@ -17,12 +18,6 @@ MARKUP = '<img src=x onerror="throw 1">&amp;#?/%'
 
 def route(page, **parameters):
     return f"#/{page}?{urlencode(parameters)}"
-
-
-def send(client, game, rows):
-    for row in rows:
-        client.observe(game, **row)
-    client.flush(game)
 
 
 @pytest.fixture(scope="module")

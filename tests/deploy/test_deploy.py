@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import urllib.request
 from pathlib import Path
 
 import grpc
@@ -16,9 +15,10 @@ import yaml
 from typer.main import get_command
 
 from playtell_cli.main import app
+from tests.skipping import skip_outside_ci
+from tests.stack.calls import call, fetch
 from tests.stack.clusters import RedisNodes
 from tests.stack.traffic import batch, predict, register
-from tests.stack.watching import call
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 SECRETS = {"PLAYTELL_ADMIN_KEY": "an-admin-key-of-good-length", "REDIS_PASSWORD": "password"}
@@ -30,8 +30,8 @@ DASHBOARD_QUERIES = [
 
 
 def tool(name, *arguments):
-    if not shutil.which(name) and not os.environ.get("CI"):
-        pytest.skip(f"needs {name}")
+    if not shutil.which(name):
+        skip_outside_ci(f"needs {name}")
     return subprocess.check_output([name, *arguments], cwd=DEPLOY, env=os.environ | SECRETS, text=True)
 
 
@@ -78,7 +78,7 @@ def test_alerts_fire_when_they_should_and_dashboard_queries_parse(tmp_path):
 def test_alerts_and_dashboard_name_only_metrics_that_a_server_has(service):
     register(service, "metrics")
     call(service, "Observe", **batch("metrics", ["metrics"]))
-    page = urllib.request.urlopen(f"{service.http_url}/metrics").read().decode()
+    _, _, page = fetch(f"{service.http_url}/metrics")
     queries = (DEPLOY / "monitoring/alerts.yaml").read_text() + " ".join(DASHBOARD_QUERIES)
     assert [name for name in set(re.findall(r"playtell_\w+", queries)) if name not in page] == []
     assert 'playtell_call_seconds_count{code="ok",method="Observe"}' in page
@@ -109,7 +109,7 @@ def test_the_kubernetes_server_starts_on_the_kubernetes_redis_and_needs_its_key(
         assert SECRETS["REDIS_PASSWORD"] not in server.redis_url
         for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
             path = container("server.yaml")[probe]["httpGet"]["path"]
-            assert urllib.request.urlopen(server.http_url + path).status == 200
+            assert fetch(server.http_url + path)[0] == 200
         with pytest.raises(grpc.RpcError, match="UNAUTHENTICATED"):
             register(server, "deployed")
         server.key = SECRETS["PLAYTELL_ADMIN_KEY"]

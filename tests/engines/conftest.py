@@ -9,12 +9,12 @@ import uuid
 import pytest
 
 import playtell
-from playtell_cli.stack import Service
+from playtell_cli.stack import running
 from tests.engines import builds, godot3
-from tests.engines.builds import SDK, MissingToolchain, program, run
-from tests.engines.godot3 import DRIVERS
+from tests.engines.builds import DRIVERS, SDK, MissingToolchain, program, run
 from tests.engines.relay import Relay
 from tests.engines.remote import Remote
+from tests.skipping import skip_outside_ci
 
 RUNTIMES = ["python", "dotnet", "mono", "mono-unthreaded", "cpp", "godot3"]
 SPEC = """
@@ -41,9 +41,7 @@ def skipping_without_toolchain():
     try:
         yield
     except MissingToolchain as missing:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(missing))
+        skip_outside_ci(str(missing))
 
 
 @pytest.fixture(scope="session")
@@ -116,10 +114,8 @@ def clients(remote_of):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """It has no workers, so its answers change only when it is told of a decision."""
-    data = tmp_path_factory.mktemp("server")
-    service = Service("--port", "0", "--http-port", "0", "--workers", "0", "--data", str(data)).start()
-    yield service
-    service.stop()
+    with running(tmp_path_factory.mktemp("server"), workers=0) as service:
+        yield service
 
 
 @pytest.fixture

@@ -4,11 +4,9 @@ Each rule changes a spelling and no logic. What the rules replace is the code th
 """
 
 import re
-from pathlib import Path
 
-from tests.engines.builds import SDK
+from tests.engines.builds import DRIVERS, SDK
 
-DRIVERS = Path(__file__).parent / "drivers"
 SCRIPT_RULES = {
     r"^class_name .*\n": "",
     r"^extends (\w+)\n": r'extends \1\nconst Four = preload("res://godot4_calls.gd")\n',

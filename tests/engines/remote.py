@@ -7,18 +7,11 @@ for its language's NaN. `predict`, `profile` and `flush` only start calls, and `
 import json
 import socket
 import subprocess
-import time
 from pathlib import Path
 
+from tests.stack.watching import eventually
+
 PATIENCE = 60
-
-
-def eventually(check):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := check()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return found
 
 
 class Remote:
@@ -32,10 +25,6 @@ class Remote:
         self._peer.settimeout(PATIENCE)
         self._lines = self._peer.makefile("rb")
         self.is_german = self._reply()["german"]
-
-    @property
-    def speaks_grpc(self):
-        return self.runtime in ("python", "cpp")
 
     def __call__(self, verb, **fields):
         self._peer.sendall(json.dumps({"do": verb, **fields}, ensure_ascii=False).encode() + b"\n")

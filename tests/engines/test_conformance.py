@@ -10,19 +10,15 @@ import pytest
 
 import playtell
 from playtell.v1 import access_pb2, admin_pb2
-from tests.engines.remote import eventually
+from tests.engines.scenes import PLAIN, count
+from tests.stack.watching import eventually
 
 STEAM_ID = "76561198000000001"  # the nearest float64 ends in 0
-PLAIN = {"player": "p", "action": "heal", "features": {"health": 12.5}}
 OPTIONS = [
     {"action": "attack", "id": 'e"7\\', "factors": {"damage": 12.25, "enemy": "goblin"}},
     {"action": "attack", "id": "敵9", "factors": {"damage": [[0, 0.75], [90.5, 0.25]], "enemy": None}},
     {"action": "flee"},
 ]
-
-
-def count(witness, game, player="p"):
-    return witness.predict(game, player).observations
 
 
 def varied_decisions(player):
@@ -314,7 +310,9 @@ def test_over_tls_decisions_wait_for_a_new_token(clients, start_server, home, re
             client("credential", credential=token(600) + "\n")
 
             state = client.drained()
-            assert (state["dropped"], state.get("refusals", 1)) == (0, 1), client.runtime
+            assert state["dropped"] == 0, client.runtime
+            if client.runtime != "python":  # which has no callback: its caller meets the error
+                assert state["refusals"] == 1, client.runtime
             assert expired not in str(state["log"])
         assert count(backend, game) == 5 * len(clients)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.engines.remote import eventually
-from tests.engines.test_conformance import PLAIN, count
+from tests.engines.scenes import PLAIN, count
+from tests.stack.watching import eventually
 
 pytestmark = pytest.mark.parametrize("client", ["dotnet", "mono", "godot3"], indirect=True)
 

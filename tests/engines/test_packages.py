@@ -10,8 +10,7 @@ import pytest
 
 from playtell.v1.admin_pb2 import ErasePlayerRequest
 from tests.engines import builds
-from tests.engines.builds import ROOT, SDK, run
-from tests.engines.godot3 import DRIVERS
+from tests.engines.builds import DRIVERS, ROOT, SDK, run
 
 
 @pytest.fixture

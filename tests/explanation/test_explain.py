@@ -13,6 +13,7 @@ from playtell.v1.explanations_pb2 import ExplainRequest
 from playtell_cli.explanation import explain_request
 from playtell_cli.stack.service import playtell_command
 from tests.explanation import raiders
+from tests.stack.calls import send
 
 GAME, LOOT = "explain.raid", "explain.loot"
 HURT = {"health": 12, "in_cover": False, "ammo": 20, "distance": 30, "weapon": "bow"}
@@ -22,12 +23,6 @@ LOOT_SPEC = {
     "factors": {"danger": {"traits": {"risk_appetite": 1}}},
     "id_space": "explain",
 }
-
-
-def send(client, game, rows):
-    for row in rows:
-        client.observe(game, **row)
-    client.flush(game)
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,9 @@ from collections import Counter
 
 import psutil
 
+from tests.stack.calls import call
 from tests.stack.traffic import Producers, batch, despite_outages, predict, register, status
-from tests.stack.watching import actors, alive, await_workers, call, eventually, family, kill
+from tests.stack.watching import actors, alive, await_workers, eventually, family, kill
 
 
 def test_killing_every_process_in_mid_stream_counts_each_decision_once(start_service):

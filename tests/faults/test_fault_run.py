@@ -8,9 +8,10 @@ import grpc
 import pytest
 
 from tests.faults.witness import NO_REWRITES, check_once_and_in_order, learned_times
+from tests.stack.calls import admin, call
 from tests.stack.clusters import RayCluster, RedisNodes
 from tests.stack.traffic import Producers, Sent, batch, despite_outages, register, status
-from tests.stack.watching import actors, admin, await_workers, call, eventually, kill
+from tests.stack.watching import actors, await_workers, eventually, kill
 
 GAME = "faults"
 

@@ -3,8 +3,6 @@
 import json
 import re
 import resource
-import urllib.error
-import urllib.request
 
 import grpc
 import psutil
@@ -13,9 +11,9 @@ import redis
 
 from playtell.v1.decisions_pb2 import Columns, Table
 from playtell_core.spec import limits
+from tests.stack.calls import admin, call, fetch
 from tests.stack.learning import learning
 from tests.stack.traffic import Producers, batch, despite_outages, predict, register, status
-from tests.stack.watching import admin, call
 
 
 def send_until_refused(service, request):
@@ -107,9 +105,9 @@ def test_input_past_each_limit_is_refused_under_a_memory_cap(start_server):
     for observations in (sparse, [{}] * 1_000_000, [{"player": "p" * limits.MESSAGE_BYTES}]):
         body = json.dumps({"game": "limits", "observations": observations}, separators=(",", ":")).encode()
         url = f"{service.http_url}/playtell.v1.PlayerModels/Observe"
-        with pytest.raises(urllib.error.HTTPError) as refusal:
-            urllib.request.urlopen(urllib.request.Request(url, body, {"Content-Type": "application/json"}), timeout=60)
-        assert re.search("limit|at most", refusal.value.read().decode())
+        code, _, text = fetch(url, body)
+        assert code in (400, 413)
+        assert re.search("limit|at most", text)
     with pytest.raises(grpc.RpcError, match="256"):
         admin(service, "ApplyGame", spec=json.dumps({"game": "wide", "actions": _names(limits.ACTIONS + 1)}))
 

@@ -4,7 +4,6 @@ from statistics import correlation, fmean
 
 import pytest
 
-from playtell import Client
 from playtell_cli.stack.service import playtell_command
 from playtell_games.experiments import ghosts, teammate
 from playtell_games.ghost import Ghost
@@ -18,12 +17,6 @@ contexts:
   desperate_heal: {{action: heal, attributes: {{health: {{near: 0}}}}}}
 interpretation: {{memory: {memory}}}
 """
-
-
-@pytest.fixture
-def client(service):
-    with Client(service.address, timeout=120) as client:
-        yield client
 
 
 @pytest.mark.parametrize(("memory", "context"), [(0, "heal"), (0.9, "desperate_heal")])

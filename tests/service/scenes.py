@@ -4,8 +4,6 @@ import itertools
 import json
 import random
 import secrets
-import urllib.error
-import urllib.request
 
 import grpc
 from google.protobuf.json_format import ParseDict
@@ -13,7 +11,7 @@ from google.protobuf.json_format import ParseDict
 from playtell.columns import pack, unpack
 from playtell.v1 import player_models_pb2 as wire
 from playtell.v1.player_models_pb2_grpc import PlayerModelsStub
-from tests.stack.watching import admin
+from tests.stack.calls import admin, fetch
 
 COMBAT = {
     "actions": ["attack", "flank", "heal", "flee"],
@@ -33,15 +31,9 @@ class Refused(Exception):
 
 def post(service, method, body, content_type="application/json", **headers):
     """The status and JSON of one HTTP call."""
-    data = body if isinstance(body, bytes) else json.dumps(body).encode()
     headers = {"Content-Type": content_type} | {name.replace("_", "-"): value for name, value in headers.items()}
-    request = urllib.request.Request(f"{service.http_url}/playtell.v1.{method}", data, headers)
-    try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=120) as reply:
-            return reply.status, json.load(reply)
-    except urllib.error.HTTPError as error:
-        with error:
-            return error.code, json.load(error)
+    status, _, text = fetch(f"{service.http_url}/playtell.v1.{method}", body, headers)
+    return status, json.loads(text)
 
 
 def combat_decisions(player, count, seed=0):

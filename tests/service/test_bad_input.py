@@ -88,10 +88,9 @@ def test_a_misspelt_name_is_pointed_out_and_the_rest_is_learned(service):
         ("unknown_feature", 0, "features.helth"),
         ("unknown_factor", 0, "options[1].factors.dangr"),
     ]
-    assert [
-        'did you mean "health"' in reply["notices"][0]["message"],
-        '"danger"' in reply["notices"][1]["message"],
-    ] == [True] * 2
+    feature, factor = (notice["message"] for notice in reply["notices"])
+    assert 'did you mean "health"' in feature
+    assert 'did you mean "danger"' in factor
     assert counted(table) == {("unknown_feature", "helth"): 1, ("unknown_factor", "dangr"): 1}
 
 

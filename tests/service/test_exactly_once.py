@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.service.scenes import Refused, Table, combat_decisions
-from tests.stack.watching import admin
+from tests.stack.calls import admin
 
 
 def crowd(table, size=40):

@@ -1,5 +1,4 @@
 import queue
-import urllib.request
 
 import grpc
 import pytest
@@ -9,7 +8,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 from playtell.v1.player_models_pb2 import ObserveRequest, PredictRequest
 from playtell.v1.player_models_pb2_grpc import PlayerModelsStub
 from tests.service.scenes import post
-from tests.stack.watching import admin, eventually, pids
+from tests.stack.calls import admin, fetch
+from tests.stack.watching import eventually, pids
 
 
 def fleeing(table, player):
@@ -57,10 +57,7 @@ def test_health_reflection_and_metrics_are_served(service, table):
         assert {"playtell.v1.PlayerModels", "playtell.v1.Admin"} < set(
             ProtoReflectionDescriptorDatabase(channel).get_services()
         )
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    pages = {
-        path: opener.open(f"{service.http_url}/{path}").read().decode() for path in ("healthz", "readyz", "metrics")
-    }
+    pages = {path: fetch(f"{service.http_url}/{path}")[2] for path in ("healthz", "readyz", "metrics")}
     assert (pages["healthz"], pages["readyz"]) == ("alive\n", "ready\n")
     assert f'playtell_observed_total{{game="{table.game}"}} 3.0' in pages["metrics"]
 

@@ -10,8 +10,9 @@ import redis
 
 from playtell_server.cache.attendance import LISTED_SECONDS
 from tests.service.scenes import DANGER, DANGER_OPTIONS, Table, as_query, combat_decisions
+from tests.stack.calls import admin
 from tests.stack.learning import learning
-from tests.stack.watching import admin, eventually
+from tests.stack.watching import eventually
 
 
 def reads_of_tails(server):

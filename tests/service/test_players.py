@@ -5,16 +5,17 @@ import pytest
 
 from playtell.v1.admin_pb2 import PlayerRecord
 from tests.service.scenes import COMBAT, DANGER, DANGER_OPTIONS, Table, as_query, combat_decisions
-from tests.stack.watching import admin
+from tests.stack.calls import admin
+
+
+def pages(service, method, **fields):
+    yield (reply := admin(service, method, **fields))
+    while reply.next_page:
+        yield (reply := admin(service, method, page=reply.next_page, **fields))
 
 
 def exported(service, player):
-    records, page = [], ""
-    while True:
-        reply = admin(service, "ExportPlayer", player=player, page=page)
-        records += reply.records
-        if not (page := reply.next_page):
-            return records
+    return [record for page in pages(service, "ExportPlayer", player=player) for record in page.records]
 
 
 def test_an_exported_player_comes_back_the_same(service, table):
@@ -92,11 +93,7 @@ def test_players_are_found_by_any_part_of_their_id(service, table):
     table.observe([{"player": id_, "action": "flee"} for id_ in ids])
 
     def found(contains):
-        players, page = set(), ""
-        while True:
-            reply = admin(service, "ListPlayers", game=table.game, contains=contains, page=page)
-            players.update(reply.players)
-            if not (page := reply.next_page):
-                return players
+        listed = pages(service, "ListPlayers", game=table.game, contains=contains)
+        return {player for page in listed for player in page.players}
 
     assert (found(""), found("*"), found("[b"), found("m:1499")) == (ids, {"a*b"}, {"a[b]"}, {"steam:1499"})

@@ -2,7 +2,7 @@ import grpc
 import pytest
 
 from tests.service.scenes import COMBAT, combat_decisions
-from tests.stack.watching import admin
+from tests.stack.calls import admin
 
 PATCHED = {
     "actions": ["parley", "attack", {"name": "circle", "renamed_from": "flank"}, "heal", "flee"],

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.service.scenes import COMBAT, Refused, Table, as_query, combat_decisions, post
+from tests.stack.calls import admin
 from tests.stack.learning import learning
-from tests.stack.watching import admin, eventually
+from tests.stack.watching import eventually
 
 
 def test_two_servers_agree_and_say_when_they_have_only_the_latest_decisions(start_server):

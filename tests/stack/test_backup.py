@@ -12,10 +12,11 @@ from playtell_cli.stack.service import playtell_command
 from playtell_core.errors import FailedPrecondition, Invalid
 from playtell_core.store import connect
 from playtell_core.store.backup import back_up, restore
+from tests.stack.calls import admin, call
 from tests.stack.clusters import RedisNodes
 from tests.stack.learning import learning
 from tests.stack.traffic import Producers, batch, predict, register, status
-from tests.stack.watching import admin, call, eventually
+from tests.stack.watching import eventually
 
 
 def playtell(*arguments):

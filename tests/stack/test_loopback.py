@@ -1,12 +1,11 @@
 """The whole stack, traced in a network namespace that has only `lo`."""
 
 import ipaddress
-import os
 import re
 import subprocess
 import sys
 
-import pytest
+from tests.skipping import skip_outside_ci
 
 _ISOLATED = ["unshare", "--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 _TRACED = ["strace", "--seccomp-bpf", "-fqq", "-e", "trace=bind,connect,sendto,sendmsg,sendmmsg", "-s", "0", "-o"]
@@ -14,7 +13,7 @@ _SCENARIO = """
 import sys
 from playtell_cli.stack import running
 from tests.stack.traffic import batch, predict, register
-from tests.stack.watching import call
+from tests.stack.calls import call
 
 with running(sys.argv[1]) as stack:
     register(stack, "quiet")
@@ -34,8 +33,8 @@ def addresses(trace):
 def test_the_stack_listens_on_and_connects_to_loopback_only(tmp_path, request):
     trace = tmp_path / "trace"
     can_trace = subprocess.run(["env", *_ISOLATED, *_TRACED, trace, "true"], capture_output=True).returncode == 0
-    if not can_trace and not os.environ.get("CI"):
-        pytest.skip("needs strace, iproute2 and the right to make a network namespace")
+    if not can_trace:
+        skip_outside_ci("needs strace, iproute2 and the right to make a network namespace")
     scenario = [sys.executable, "-c", _SCENARIO, tmp_path / "data"]
     subprocess.run([*_ISOLATED, *_TRACED, trace, *scenario], cwd=request.config.rootpath, check=True)
 

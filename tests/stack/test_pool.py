@@ -1,8 +1,9 @@
 """The pool on a Ray cluster that is not ours."""
 
+from tests.stack.calls import admin, call
 from tests.stack.clusters import RayCluster
 from tests.stack.traffic import batch, predict, register, status
-from tests.stack.watching import actors, admin, alive, await_workers, call, eventually, family, kill, pids
+from tests.stack.watching import actors, alive, await_workers, eventually, family, kill, pids
 
 
 def test_the_pool_outlives_its_starter_its_keeper_and_a_node(start_server, start_service, redis_url):

@@ -6,8 +6,9 @@ import pytest
 
 from playtell_cli.stack import programs
 from playtell_cli.stack.service import playtell_command
+from tests.stack.calls import admin, call
 from tests.stack.traffic import batch, predict, register
-from tests.stack.watching import admin, alive, await_workers, call, eventually, family
+from tests.stack.watching import alive, await_workers, eventually, family
 
 
 def refusal(*arguments, env=None):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import grpc
 
 from playtell.columns import pack, unpack
-from tests.stack.watching import admin, call
+from tests.stack.calls import admin, call
 
 ACTIONS = ["attack", "flank", "heal", "flee"]
 RETRYABLE = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.RESOURCE_EXHAUSTED, grpc.StatusCode.DEADLINE_EXCEEDED}

@@ -1,15 +1,11 @@
-"""Calling a stack, and watching its processes."""
+"""Waiting on a stack, and watching its processes."""
 
 import contextlib
 import time
 
-import grpc
 import psutil
 
-from playtell.v1 import access_pb2, admin_pb2, admin_pb2_grpc, player_models_pb2, player_models_pb2_grpc
-
-# Or gRPC would still be backing off from a server that has come back.
-_FRESH_CONNECTION = [("grpc.use_local_subchannel_pool", 1)]
+from tests.stack.calls import admin
 
 
 def eventually(check, seconds=120):
@@ -19,21 +15,6 @@ def eventually(check, seconds=120):
         assert time.monotonic() < deadline, f"still not so after {seconds} s"
         time.sleep(0.1)
     return result
-
-
-def _caller(messages, stub):
-    def call(service, method, timeout=120, **fields):
-        """One call over gRPC, with `service.key` if it has one."""
-        metadata = [("authorization", f"Bearer {service.key}")] if hasattr(service, "key") else []
-        with grpc.insecure_channel(service.address, _FRESH_CONNECTION) as channel:
-            request = getattr(messages, f"{method}Request", None) or getattr(access_pb2, f"{method}Request")
-            return getattr(stub(channel), method)(request(**fields), timeout=timeout, metadata=metadata)
-
-    return call
-
-
-admin = _caller(admin_pb2, admin_pb2_grpc.AdminStub)
-call = _caller(player_models_pb2, player_models_pb2_grpc.PlayerModelsStub)
 
 
 def pids(service, role="worker"):

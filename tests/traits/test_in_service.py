@@ -6,15 +6,8 @@ from random import Random
 import grpc
 import pytest
 
-import playtell
 from tests.stack.watching import eventually
 from tests.traits.scenes import HUNT, option
-
-
-@pytest.fixture
-def client(service):
-    with playtell.Client(service.address, timeout=60) as client:
-        yield client
 
 
 def risky(name, actions, factor, **settings):
