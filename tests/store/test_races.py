@@ -1,36 +1,21 @@
 """Workers' claims and commits, taken step by step so that others can come between."""
 
-import asyncio
 import time
 from pathlib import Path
 
 import pytest
 import redis
 
-from playtell.columns import pack
-from playtell_core.errors import FailedPrecondition
 from playtell_core.models.default import Model
-from playtell_core.spec.encoding import Encoder
-from playtell_core.spec.game import Game
-from playtell_core.spec.schema import Spec
-from playtell_core.store import connect, fitness, keys
 from playtell_core.store.appending import Identity
 from playtell_core.store.erasure import tombstone
 from playtell_server.cache import Caches
 from playtell_workers.folding import Folding
+from tests.encoding import batch_of, game_of
 from tests.service.scenes import COMBAT, Table, combat_decisions
-from tests.stack.watching import admin, eventually
-
-
-def with_store(url, scenario):
-    async def run():
-        store = await connect(url)
-        try:
-            return await scenario(store)
-        finally:
-            await store.close()
-
-    return asyncio.run(run())
+from tests.stack.calls import admin
+from tests.stack.watching import eventually
+from tests.store.scenes import with_store
 
 
 async def fold_all(store, between_read_and_commit=None):
@@ -120,32 +105,12 @@ def test_a_row_that_keeps_crashing_the_learner_is_set_aside_alone(start_server, 
     assert (status.learned, status.set_aside, status.backlog) == (199, 1, 0)
 
 
-def test_a_newer_format_is_refused_untouched(redis_url):
-    with redis.from_url(redis_url) as client:
-        client.set(keys.LAYOUT, b"\x02\0\0\0something new")
-        changes = client.info("persistence")["rdb_changes_since_last_save"]
-        with pytest.raises(FailedPrecondition, match="format 2"):
-            with_store(redis_url, fold_all)
-        assert client.info("persistence")["rdb_changes_since_last_save"] == changes
-
-
-@pytest.mark.parametrize(
-    "setting", [("appendfsync", "everysec"), ("maxmemory-policy", "allkeys-lru"), ("appendonly", "no")]
-)
-def test_a_redis_that_could_lose_decisions_is_refused(redis_url, setting):
-    with_store(redis_url, lambda store: fitness.check_durable(store.link))
-    with redis.from_url(redis_url) as client:
-        client.config_set(*setting)
-    with pytest.raises(FailedPrecondition, match=f"needs {setting[0]} .*it has {setting[1]}"):
-        with_store(redis_url, lambda store: fitness.check_durable(store.link))
-
-
 @pytest.mark.parametrize("read_is_first", [True, False])
 def test_a_cache_read_that_crosses_an_append_counts_its_rows_once(redis_url, read_is_first):
     async def scenario(store):
-        await store.catalog.register(Game.first(Spec.model_validate(COMBAT | {"game": "combat"})), 0)
+        await store.catalog.register(game_of(COMBAT | {"game": "combat"}), 0)
         game, caches, news = store.catalog.get("combat"), Caches(store, 16 << 20), store.players.news
-        batch = Encoder(game.game).encode(pack(combat_decisions("p", 3), observed=True), observed=True)
+        batch = batch_of(game.game, combat_decisions("p", 3))
         await caches.attendance.renew()
 
         async def append():

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from playtell_cli.stack import Service
+from playtell_cli.stack import running
 from playtell_cli.stack.service import playtell_command
 from playtell_core.store import formats
 from tests.service.scenes import COMBAT, DANGER, DANGER_OPTIONS, Table, combat_decisions
+from tests.stack.calls import admin
 from tests.stack.learning import learning
-from tests.stack.watching import admin
 
 HERE = Path(__file__).parent
 PATCHED = COMBAT | {"actions": [*COMBAT["actions"], "parley"]}
@@ -24,23 +24,19 @@ COWARD = [{"player": "coward", "features": {"health": 90}, "action": "flee"}] * 
 
 def write_sample(path):
     """Simulated players with snapshots, tails under two specs, traits, populations, a receipt and a tombstone."""
-    with tempfile.TemporaryDirectory() as folder:
-        server = Service("--data", folder, "--port", "0", "--http-port", "0", "--workers", "0").start()
-        try:
-            combat, risk = Table(server, game="combat"), Table(server, DANGER, game="risk")
-            combat.observe(combat_decisions("veteran", 400), **UPLOAD)
-            combat.observe(combat_decisions("erased", 5))
-            for player, action in (("veteran", "bold"), ("coward", "safe")):
-                risk.observe([{"player": player, "options": DANGER_OPTIONS, "action": action}] * 40)
-            with learning(server):
-                combat.flush(), risk.flush()
-            admin(server, "ErasePlayer", player="erased")
-            combat.observe(COWARD)
-            combat.apply(PATCHED)
-            combat.observe(COWARD)
-            subprocess.run(playtell_command("backup", str(path), "--data", folder), check=True)
-        finally:
-            server.stop()
+    with tempfile.TemporaryDirectory() as folder, running(folder, workers=0) as server:
+        combat, risk = Table(server, game="combat"), Table(server, DANGER, game="risk")
+        combat.observe(combat_decisions("veteran", 400), **UPLOAD)
+        combat.observe(combat_decisions("erased", 5))
+        for player, action in (("veteran", "bold"), ("coward", "safe")):
+            risk.observe([{"player": player, "options": DANGER_OPTIONS, "action": action}] * 40)
+        with learning(server):
+            combat.flush(), risk.flush()
+        admin(server, "ErasePlayer", player="erased")
+        combat.observe(COWARD)
+        combat.apply(PATCHED)
+        combat.observe(COWARD)
+        subprocess.run(playtell_command("backup", str(path), "--data", folder), check=True)
 
 
 @pytest.mark.parametrize("version", range(1, formats.VERSION + 1))
