@@ -23,7 +23,8 @@ class Bookmark(NamedTuple):
     rows: int
     first: str  # hashes: of the first row,
     content: str  # of all the rows,
-    outline: str  # and of only their players and actions
+    outline: str  # of only their players and actions,
+    opening: str = ""  # and of those of the first `_TELLING_ROWS` rows
 
     def __str__(self) -> str:
         return " ".join(map(str, [_FORMAT, *self]))
@@ -41,17 +42,20 @@ class Trail:
 
     def __init__(self) -> None:
         self.rows, self._first = 0, ""
-        self._content, self._outline = xxh3_128(), xxh3_64()
+        self._content, self._outline, self._opening = xxh3_128(), xxh3_64(), xxh3_64()
 
     def add(self, rows: Rows) -> None:
         self._first = self._first or xxh3_128_hexdigest(rows.between(0, 1).content())
         self._content.update(rows.content())
         self._outline.update(_outline(rows))
+        if self.rows < _TELLING_ROWS:
+            self._opening.update(_outline(rows.between(0, min(len(rows), _TELLING_ROWS - self.rows))))
         self.rows += len(rows)
 
     @property
     def bookmark(self) -> Bookmark:
-        return Bookmark(self.rows, self._first, self._content.hexdigest(), self._outline.hexdigest())
+        hashes = self._content, self._outline, self._opening
+        return Bookmark(self.rows, self._first, *(each.hexdigest() for each in hashes))
 
 
 class Start(NamedTuple):
@@ -84,7 +88,7 @@ class Recogniser:
 
     def start(self, alike: Alike | None) -> Start:
         """Raises `FailedPrecondition` where only the user can tell whether this log was sent before."""
-        same = [slot for slot, earlier in enumerate(self._earlier) if self._ours.get(earlier.rows) == earlier]
+        same = [slot for slot, earlier in enumerate(self._earlier) if self._continues(earlier)]
         similar = [slot for slot, earlier in enumerate(self._earlier) if self._resembles(earlier)]
         if same or (alike == "same" and len(similar) == 1):
             slot = max(same or similar, key=lambda slot: self._earlier[slot].rows)
@@ -101,10 +105,17 @@ class Recogniser:
             f"If it is that log, edited or copied earlier, send only what follows those rows with --alike same."
         )
 
+    def _continues(self, earlier: Bookmark) -> bool:
+        return earlier.rows in self._ours and self._ours[earlier.rows].content == earlier.content
+
     def _resembles(self, earlier: Bookmark) -> bool:
-        ours = self._ours.get(earlier.rows)
-        saved_anew = ours is not None and ours.outline == earlier.outline and earlier.rows >= _TELLING_ROWS
-        return saved_anew or earlier.first == self.trail.bookmark.first
+        if earlier.first == self.trail.bookmark.first:
+            return True
+        if min(self.trail.rows, earlier.rows) < _TELLING_ROWS:
+            return False
+        if self.trail.rows < earlier.rows:
+            return self.trail.bookmark.opening == earlier.opening
+        return self._ours[earlier.rows].outline == earlier.outline
 
     def _producer(self, slot: int) -> str:
         return f"{self._family}-{slot}"
