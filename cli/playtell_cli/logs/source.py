@@ -102,6 +102,8 @@ class Source:
 
     @cached_property
     def _head(self) -> bytes:
+        if self.path.is_dir():
+            raise self.error("is a folder; name one file in it, or join its parts into one")
         if self.path.exists() and not self.path.is_file():
             raise self.error("is not a file; a log is read more than once, so save it first")
         with self.open() as stream:
