@@ -118,3 +118,11 @@ def test_an_unknown_feature_meets_no_condition():
 def test_a_game_with_nothing_to_test_or_to_choose_has_no_rules():
     assert wording([{"player": "p", "action": "a"}] * 50, {"game": "g", "actions": ["a"]}) == []
     assert wording([{"player": "p", "action": "a"}] * 50, {"game": "g", "actions": ["a", "b"]}) == []
+
+
+def test_a_rule_says_so_when_its_action_is_not_always_on_offer():
+    rows = raiders.decisions("p", 500, lambda seen, _: "reload" if seen["ammo"] < 10 else "attack")
+    for row in rows[::3]:
+        row.update(action="attack", options=[{"action": "attack"}, {"action": "flee"}])
+    (rule,) = rulebook(rows).rules
+    assert rule.text.startswith("chooses reload") and rule.text.endswith(f"of {rule.times} times it was on offer)")

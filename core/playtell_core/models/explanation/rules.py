@@ -70,7 +70,9 @@ class Rulebook:
         return clause
 
     def _counted(self, clause: Clause, number: int) -> Rule:
-        fits = self._offered[clause.action] & holds(self._values, clause.cuts)
+        met = holds(self._values, clause.cuts)
+        fits = self._offered[clause.action] & met
+        when = " it was on offer" if (met & ~fits & (self._taken_by == 0)).any() else ""
         unless = [int(earlier) for earlier in np.unique(self._taken_by[fits]) if earlier]
         fits &= self._taken_by == 0
         self._taken_by[fits] = number
@@ -79,7 +81,7 @@ class Rulebook:
         text = f"otherwise chooses {spoken(name)}"
         if conditions:
             text = f"chooses {spoken(name)} when {self._facts.phrase(conditions)}{_exceptions(unless)}"
-        return Rule(f"{text} ({followed} of {times} times)", name, conditions, unless, times, followed)
+        return Rule(f"{text} ({followed} of {times} times{when})", name, conditions, unless, times, followed)
 
 
 def _exceptions(numbers: list[int]) -> str:
