@@ -96,6 +96,6 @@ def _acknowledgement(checked: Checked, appended: Appended) -> ObserveResponse:
         response.notices.add(**notice._asdict())
     if late := appended.late_rows:
         row = late[0] if batch.kept is None else int(np.flatnonzero(batch.kept)[late[0]])
-        message = f"{len(late)} decisions were dropped, being timed before their player's erasure"
+        message = f"decisions timed before their player's erasure were dropped: {len(late)}"
         response.notices.add(code="erased", row=row, field="time", message=message)
     return response

@@ -144,6 +144,8 @@ def test_another_encoding_is_named_by_flag(tmp_path):
         ("player,action,time\np,hit,noon\n", ', row 2: time: "noon" is not a time'),
         ("game,player,action\nlog,p,hit\n,p,hit\n", ", row 3: game: is empty"),
         ("game,player,action\nlogs,p,hit\n", ', row 2: no spec is for the game "logs"; did you mean "log"?'),
+        ('{"player": "p", "action": "hit", "hp": NaN}', ", line 1: JSON has no NaN or infinity"),
+        ('{"player": "p", "action": "hit", "hp": -Infinity}', ", line 1: JSON has no NaN or infinity"),
         ('{"player": "p", "action": "hit"}\n\n{"player": "p", "act', ", line 3: expected a whole JSON object"),
         (
             '{"player": "p", "action": "hit", "features": {"hp": "3"}}',

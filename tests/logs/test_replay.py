@@ -164,3 +164,10 @@ def test_a_killed_replay_resumes_and_waits_out_a_restart(start_server, tmp_path)
         server.kill()
         server.start()
     assert (run.returncode, scene.count()) == (0, 60_000)
+
+
+def test_a_shorter_copy_with_other_columns_is_not_counted_twice_in_silence(scene):
+    scene.replay(scene.log(ROWS))
+    with pytest.raises(FailedPrecondition, match="is shorter"):
+        scene.replay(scene.log([row | {"notes": "new"} for row in ROWS[:150]]))
+    assert scene.count() == 300

@@ -68,7 +68,10 @@ class HttpFace:
             try:
                 context.load_cert_chain(settings.tls_cert or "", settings.tls_key or "")
             except OSError as error:
-                raise FailedPrecondition(f"TLS needs a certificate and its key, each a PEM file: {error}") from None
+                given = f"--tls-cert is {settings.tls_cert or 'not set'}, --tls-key is {settings.tls_key or 'not set'}"
+                raise FailedPrecondition(
+                    f"TLS needs a certificate and its key as PEM files ({given}): {error}"
+                ) from None
         await self._runner.setup()
         try:
             await web.TCPSite(self._runner, settings.host, settings.http_port, ssl_context=context).start()

@@ -74,7 +74,8 @@ def _blocks(source: Source, header: Header) -> Iterator[tuple[Array, pa.RecordBa
             fix = "a cell or a closing quote is missing"
             if found > len(names):
                 fix = f"put quotes round any cell that holds {header.delimiter!r}"
-            raise Invalid(source.at(row, f"has {found} cells where the header has {len(names)}; {fix}")) from None
+            cells = f"{found} cell{'s' * (found != 1)}"
+            raise Invalid(source.at(row, f"has {cells} where the header has {len(names)}; {fix}")) from None
         if "UTF8" in str(error):
             match = re.search(r"Row #(\d+)", str(error))
             raise source.not_text(int(match[1]) - titles if match else None) from None

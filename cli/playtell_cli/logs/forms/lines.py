@@ -87,6 +87,8 @@ def _parsed(source: Source, number: int, line: str) -> dict[str, Any]:
         if any("\udc80" <= character <= "\udcff" for character in line):
             raise source.not_text(number) from None
         fault = f"expected a whole JSON object on each line, but at character {error.colno}: {error.msg}"
+        if line[error.pos :].lstrip("-").lower().startswith(("nan", "inf")):
+            fault = f"JSON has no NaN or infinity, as at character {error.colno}; write null for an unknown value"
         raise Invalid(source.at(number, fault)) from None
     if not isinstance(row, dict):
         raise Invalid(source.at(number, "expected a JSON object with a player and an action"))
