@@ -8,6 +8,7 @@ import pytest
 
 from playtell_core.models import quality
 from playtell_core.models.default import Saved
+from playtell_core.models.halves import learn_in_halves
 from playtell_core.models.offline import Evaluation, Part
 from playtell_core.spec.decisions import NO_CONTEXT
 from tests.encoding import batch_of, game_of
@@ -48,6 +49,17 @@ def test_no_prediction_depends_on_its_own_action_or_a_later_one():
 def test_evaluation_does_not_depend_on_the_size_of_chunks():
     game, rows = duel_game(), duels(500, noise=0.2)
     assert np.array_equal(evaluated(game, rows)[1], evaluated(game, rows, chunk=37)[1])
+
+
+@pytest.mark.parametrize("age", [1500, 60_000])
+def test_two_cores_learn_the_same_as_one(trained, age):
+    population = Saved(trained.trainer.population() | {"progress": np.array([age, age])}, trained.game)
+    one, two = Arena(trained.game, population), Arena(trained.game, population)
+    rows = with_options(duels(600, players=7, noise=0.2))
+    whole, merged = one.learn(rows), learn_in_halves(two.model, *two.arguments(rows))
+    assert np.array_equal(one.states, two.states)
+    np.testing.assert_equal(merged._replace(quality=None), whole._replace(quality=None))
+    assert merged.quality == pytest.approx(whole.quality)
 
 
 def test_games_that_share_traits_are_evaluated_as_if_row_by_row():

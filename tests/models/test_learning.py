@@ -97,10 +97,9 @@ def test_steady_noisy_play_is_not_taken_for_a_change():
     assert watch.after(np.full(100, 2.0)).age < 200
 
 
-def test_a_mature_game_teaches_only_a_sample_and_catching_up_teaches_nothing():
+def test_a_mature_game_teaches_only_a_sample():
     arena, rows = Arena(duel_game()), duels(4000)
     assert len(arena.learn(rows).examples["actions"]) == 4000
     mature = arena.trainer.population() | {"progress": np.array([500_000, 500_000])}
     arena.model = Model(arena.game, Saved(mature, arena.game))
     assert 150 < len(arena.learn(rows).examples["actions"]) < 400
-    assert arena.model.learn(*arena.arguments(rows), teach=False).examples is None

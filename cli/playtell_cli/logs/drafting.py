@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
+from playtell_cli.logs.ahead import ahead
 from playtell_cli.logs.entries import Entry, as_list, as_name, entry_for, fits, twins
 from playtell_cli.logs.log import Log
 from playtell_cli.logs.source import Source, key
@@ -90,7 +91,7 @@ class Draft:
 def survey(log: Log) -> dict[str, Survey]:
     surveys: defaultdict[str, Survey] = defaultdict(Survey)
     with progress("Drafting") as advance:
-        for game, rows, _ in chain.from_iterable(log.chunks()):
+        for game, rows, _ in chain.from_iterable(ahead(log.chunks())):
             rows.describe(surveys[game])
             advance(len(rows))
             if len(surveys) > _MOST_GAMES:

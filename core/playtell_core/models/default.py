@@ -88,10 +88,13 @@ class Model:
         """Changes no state."""
         return self._play(states, slots, decisions, _NO_FLAGS, _NO_FLAGS).forecast
 
-    def learn(self, states: Array, slots: Array, decisions: Decisions, *, teach: bool = True) -> Lesson:
-        """Predicts and then learns each row in order. Without `teach`, no examples are made."""
-        chosen = chosen_options(decisions)
-        taught = self._draw.random(decisions.rows) < self._share if teach else np.zeros(decisions.rows, np.bool_)
+    def sample(self, rows: int) -> Array:
+        """bool[rows]: which of the next decisions should become examples."""
+        return self._draw.random(rows) < self._share
+
+    def learn(self, states: Array, slots: Array, decisions: Decisions, taught: Array | None = None) -> Lesson:
+        """Predicts and then learns each row in order. The `taught` rows, by default a `sample`, become examples."""
+        chosen, taught = chosen_options(decisions), self.sample(decisions.rows) if taught is None else taught
         played = self._play(states, slots, decisions, chosen, taught)
         probabilities = played.forecast.probabilities
         population = blend.probabilities(played.population, decisions.starts)
@@ -99,6 +102,10 @@ class Model:
         scores, sums = self._stages.scoring.learn(states, slots, decisions, chosen, probabilities, population, lift)
         examples = self._examples(decisions, chosen, played, np.flatnonzero(taught)) if taught.any() else None
         return Lesson(played.forecast, sums, examples, Scores(*scores.T))
+
+    def catch_up(self, states: Array, slots: Array, decisions: Decisions) -> None:
+        """Learns rows that a worker will also learn, and make examples of."""
+        self.learn(states, slots, decisions, np.zeros(decisions.rows, np.bool_))
 
     def contributions(self, states: Array, slots: Array, decisions: Decisions) -> Contributions:
         """What `predict` gives, part by part. Habits are all the rest: leanings and capabilities too."""

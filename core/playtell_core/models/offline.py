@@ -4,9 +4,9 @@ Populations are trained and published after set numbers of rows, so the results 
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from playtell_core.kernels import Array
 from playtell_core.models import quality
 from playtell_core.models.default import Model, Saved
 from playtell_core.models.forecast import Forecast
+from playtell_core.models.halves import learn_in_halves
 from playtell_core.models.player.layout import Layout
 from playtell_core.models.player.scoring import Scoring
 from playtell_core.models.published.delta import Delta
@@ -30,7 +31,7 @@ from playtell_core.spec.game import Game
 
 _SHORTEST_VERSION, _LONGEST_VERSION, _GROWTH = 16, 16_384, 0.02  # in decisions
 _ARTMAPS = {"fam": Fam, "famtile": Famtile}
-_MOST_ROWS = 1024  # in one call of a model, whose working arrays should stay in the processor's cache
+_MOST_ROWS = 4096  # in one call of a model, whose working arrays should stay in the processor's cache
 
 
 class Part(NamedTuple):
@@ -45,12 +46,12 @@ class _Roster:
     """Players' states, in the order that the players came."""
 
     def __init__(self, state_bytes: int) -> None:
-        self.slots: dict[str, int] = {}
+        self.slots = defaultdict[str, int](count().__next__)
         self.states = np.zeros((0, state_bytes), np.uint8)
 
     def seat(self, players: Sequence[str]) -> Array:
         slots = self.slots
-        seats = np.array([slots.setdefault(player, len(slots)) for player in players], np.int32)
+        seats = np.fromiter(map(slots.__getitem__, players), np.int32, len(players))
         if len(slots) > len(self.states):
             self.states.resize((len(slots) * 5 // 4, self.states.shape[1]), refcheck=False)
         return seats
@@ -94,7 +95,7 @@ class _DefaultRun(_Run):
             distinct = list(dict.fromkeys(players))
             sources = [other.source(distinct) for other in self.relatives]
             self.model.inherit(self.roster.states, self.roster.seat(distinct), sources)
-        lesson = self.model.learn(self.roster.states, slots, decisions)
+        lesson = learn_in_halves(self.model, self.roster.states, slots, decisions)
         if lesson.examples:
             self.examples.append(Saved(lesson.examples, self.game))
         return lesson.forecast, lesson.scores, lesson.quality

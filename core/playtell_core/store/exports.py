@@ -16,7 +16,7 @@ def exported(game: Registered, record: Record) -> bytes:
     states, rows = np.zeros((1, game.model.state_bytes), np.uint8), tails.Rows([record.tail[tails.HEADER_BYTES :]])
     game.restore(states[0], record.snapshot)
     if len(rows.owners):
-        game.model.learn(states, rows.owners, rows.decode(game.layouts), teach=False)
+        game.model.catch_up(states, rows.owners, rows.decode(game.layouts))
     parts = {
         "game": np.frombuffer(game.game.model_dump_json().encode(), np.uint8),
         "folded": np.array(tails.Header.unpack(record.tail).folded + len(rows.owners)),

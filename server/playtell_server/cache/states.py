@@ -196,7 +196,7 @@ class GameCache:
             skipped = rows.counts - CATCH_UP_ROWS
             self._stale[slots] |= skipped > 0
             rows.keep(rows.places() >= skipped[rows.owners])
-        self.game.model.learn(self._states, slots[rows.owners], rows.decode(self.game.layouts), teach=False)
+        self.game.model.catch_up(self._states, slots[rows.owners], rows.decode(self.game.layouts))
 
     def _vacant_slot(self) -> int:
         if self._free:

@@ -10,6 +10,7 @@ import orjson
 
 from playtell.columns import unpack
 from playtell.v1.decisions_pb2 import PredictionColumns
+from playtell_cli.logs.ahead import ahead
 from playtell_cli.logs.checker import Checker
 from playtell_cli.logs.drafting import drafted
 from playtell_cli.logs.evaluation.scoreboard import PREDICTORS, Scoreboard
@@ -21,6 +22,7 @@ from playtell_cli.progress import progress, watched
 from playtell_cli.terminal import print_table, say
 from playtell_core.models import quality
 from playtell_core.models.offline import Evaluation, Part
+from playtell_core.spec.encoding import Batch
 from playtell_core.spec.game import Game
 from playtell_core.spec.replies import prediction_columns
 
@@ -52,9 +54,9 @@ def evaluate(
         games, remarks, rows = draft.games(), [f"in the drafted spec, {remark}" for remark in draft.remarks], draft.rows
     checker = Checker(games, skip_invalid=skip_invalid)
     with predictions.open("wb") if predictions else nullcontext() as file, progress("Evaluating", rows) as advance:
-        trial = _Trial(games, method, checker, file)
-        for chunk in log.chunks():
-            trial.play(chunk)
+        trial = _Trial(games, method, file)
+        for chunk, batches in ahead((chunk, list(map(checker.encode, chunk))) for chunk in log.chunks()):
+            trial.play(chunk, batches)
             advance(sum(len(piece.rows) for piece in chunk))
     if not (boards := trial.boards()):
         raise source.error(f"has no valid rows; the first fault is at {checker.notices()[0]}")
@@ -63,14 +65,13 @@ def evaluate(
 
 
 class _Trial:
-    def __init__(self, games: Mapping[str, Game], method: Method, checker: Checker, file: IO[bytes] | None) -> None:
-        self._evaluation, self._checker, self._file = Evaluation(games, *method), checker, file
+    def __init__(self, games: Mapping[str, Game], method: Method, file: IO[bytes] | None) -> None:
+        self._evaluation, self._file = Evaluation(games, *method), file
         predictors = [name for name in PREDICTORS if name != "population" or method.model == "default"]
         self._boards = {name: Scoreboard(game, predictors) for name, game in games.items()}
         self._giveaways = {name: Giveaways(game) for name, game in games.items()}
 
-    def play(self, chunk: list[Piece]) -> None:
-        batches = map(self._checker.encode, chunk)
+    def play(self, chunk: list[Piece], batches: list[Batch]) -> None:
         parts = [
             Part(piece.game, batch, piece.positions if batch.kept is None else piece.positions[batch.kept])
             for piece, batch in zip(chunk, batches, strict=True)
