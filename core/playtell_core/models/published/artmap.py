@@ -75,7 +75,7 @@ class FuzzyArtmap:
         inputs = 2 * (self._fields + self._fields % 2)  # `_score` takes four at a time
         capacity = (-(-capacity // _BLOCK) | 1) * _BLOCK  # an odd number of blocks, or rows collide in the cache
         return _Categories(
-            np.zeros((inputs, capacity), np.float32),
+            _aligned_zeros(inputs * capacity).reshape(inputs, capacity),
             np.zeros(capacity),
             np.full(capacity, _OUT),
             np.zeros(capacity, np.int32),
@@ -85,6 +85,12 @@ class FuzzyArtmap:
         if patterns.shape[1:] != (self._fields,):
             raise ValueError(f"expected rows of {self._fields} fields, got the shape {patterns.shape}")
         return np.ascontiguousarray(patterns, np.float32)
+
+
+def _aligned_zeros(length: int) -> Array:
+    """float32s that start on a cache line, so that no vector load straddles two."""
+    memory = np.zeros(length + 16, np.float32)
+    return memory[-memory.ctypes.data % 64 // 4 :][:length]
 
 
 @inner_kernel
