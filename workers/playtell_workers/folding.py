@@ -1,5 +1,6 @@
 """The workers' loop: claim due players, fold their tails into their snapshots, commit."""
 
+import asyncio
 import contextlib
 import logging
 import threading
@@ -32,7 +33,7 @@ def run(redis_url: str, stop: threading.Event) -> None:
 
 
 class Folding:
-    lanes = 2  # one learns while the other waits for Redis
+    lanes = 3  # two learn, in threads, while the third waits for Redis
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -72,7 +73,7 @@ class Folding:
             return await self._set_aside(claim, game, records, rows)
         version = game.population_version
         try:
-            folded, lesson = _fold(game, records, rows, sources)
+            folded, lesson = await asyncio.to_thread(_fold, game, records, rows, sources)
         except tails.UnknownVersion:
             raise
         except Exception:
