@@ -10,9 +10,8 @@ import uvloop
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.speed import artmap, baseline, commands, systems
+from benchmarks.speed import artmap, baseline, commands, serving, systems
 from benchmarks.speed.play import Play, Shape
-from benchmarks.speed.serving import Run
 
 _TESTS = {"≥": operator.ge, "≤": operator.le, "<": operator.lt}
 # By figure: a bound on ours, or on its ratio to the baseline's if it ends in ×.
@@ -49,11 +48,9 @@ def main() -> None:
     sample = Play(shape, seed=0)
     rate = baseline.best_rate(shape.actions, [sample.observations().columns for _ in range(200)])
 
-    with systems.ours(shape) as system:
-        ours = uvloop.run(Run(system, shape, arguments.seconds).measure())
-    print("Playtell is measured; now the baseline.", flush=True)
-    with systems.baseline(shape, rate) as system:
-        theirs = uvloop.run(Run(system, shape, arguments.seconds).measure())
+    with systems.ours(shape) as playtell, systems.baseline(shape, rate) as wabbit:
+        ours, theirs = uvloop.run(serving.measure([playtell, wabbit], shape, arguments.seconds))
+    print("The services are measured; now the commands.", flush=True)
     for name, figure in zip(("fit", "predict"), artmap.measure(), strict=True):
         ours[f"fuzzy ARTMAP µs, {name}"], theirs[f"fuzzy ARTMAP µs, {name}"] = figure[1:3]
     ours["evaluate, rows/s"], theirs["evaluate, rows/s"] = commands.evaluate_rates(shape, arguments.rows, rate)

@@ -20,7 +20,8 @@ from playtell_cli import stack
 from playtell_cli.stack.children import Child
 from playtell_cli.stack.folder import DataFolder
 from playtell_cli.stack.private_redis import private_redis
-from tests.stack.watching import admin, await_workers
+from tests.stack.calls import admin
+from tests.stack.watching import await_workers
 
 
 @dataclass
@@ -42,7 +43,8 @@ class System:
     def cpu_seconds(self) -> Counter[str]:
         """By role. Redis's include its rewrites of the log."""
         seconds = Counter({"generator": sum(psutil.Process().cpu_times()[:2])})
-        for process in psutil.Process().children(recursive=True):
+        named = list(map(psutil.Process, self.roles))
+        for process in set(named).union(*(each.children(recursive=True) for each in named)):
             with contextlib.suppress(psutil.NoSuchProcess):
                 role = self.roles.get(process.pid) or ("Redis" if "redis" in process.name() else "Ray")
                 seconds[role] += sum(process.cpu_times()[: 4 if role == "Redis" else 2])
@@ -53,6 +55,10 @@ class System:
         while sum(game.due_players for game in admin(self, "GetStatus").games) > 32:
             await asyncio.sleep(0.1)
 
+    def await_rewrite(self) -> None:
+        while self._redis.info("persistence")["aof_rewrite_in_progress"]:
+            time.sleep(0.1)
+
     def redis_bytes(self) -> int:
         memory = self._redis.info("memory")
         return memory["used_memory"] - memory["mem_not_counted_for_evict"]
@@ -62,8 +68,7 @@ class System:
         """Afterwards, the list holds what Redis appended to its log. Rewrites would hide that, so they wait."""
         usual = self._redis.config_get("auto-aof-rewrite-percentage")["auto-aof-rewrite-percentage"]
         self._redis.config_set("auto-aof-rewrite-percentage", 0)
-        while self._redis.info("persistence")["aof_rewrite_in_progress"]:
-            time.sleep(0.1)
+        self.await_rewrite()
         before, appended = self._redis.info("persistence")["aof_current_size"], []
         yield appended
         appended.append(self._redis.info("persistence")["aof_current_size"] - before)
