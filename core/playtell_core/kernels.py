@@ -32,8 +32,11 @@ def kernel(function: _Function) -> _Function:
 
 
 def inner_kernel(function: _Function) -> _Function:
-    """For a kernel that only kernels call. It is cached with them, and compiles sooner without Python wrappers."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    """For a kernel that only kernels call. It is cached with them, and compiles sooner without Python wrappers.
+
+    Unless it is inlined, the process that compiled it calls another copy than later ones do, which rounds differently.
+    """
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
     return cast(_Function, numba.njit(error_model="numpy", fastmath=_REORDERING, **options)(function))
 
 

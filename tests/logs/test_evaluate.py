@@ -1,10 +1,13 @@
 import json
 import math
+import os
 import random
 import re
+import subprocess
 
 import pytest
 
+from playtell_cli.stack.service import playtell_command
 from playtell_core.errors import Invalid
 from tests.logs.scenes import as_csv, decisions, playtell, save
 
@@ -31,6 +34,17 @@ def test_the_figures_are_those_of_the_predictions_and_beat_the_baseline(tmp_path
     assert figures["model"] == pytest.approx({"accuracy": accuracy, "log_loss": log_loss}, abs=0.01)
     assert (figures["decisions"], figures["players"]) == (1200, 6)
     assert accuracy > figures["most_frequent"]["accuracy"] + 0.2
+
+
+def test_the_run_that_compiles_the_kernels_predicts_as_later_ones_do(tmp_path):
+    log, out = save(tmp_path / "raid.csv", as_csv(ROWS)), tmp_path / "out.jsonl"
+
+    def predictions():
+        command = playtell_command("evaluate", str(log), "--predictions", str(out))
+        subprocess.run(command, check=True, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")})
+        return out.read_text().splitlines()
+
+    assert predictions() == predictions()
 
 
 def test_a_prediction_does_not_know_its_own_row_or_later_ones(tmp_path):
