@@ -38,6 +38,7 @@ class Observing:
         self._producer, self._sequence = secrets.token_hex(16), 0
 
     async def observe(self, request: ObserveRequest, _: Caller) -> ObserveResponse:
+        self._throttle.note_batch()
         if self._upkeep.memory_share >= FULL_SHARE:
             raise Exhausted(f"Redis is at {self._upkeep.memory_share:.0%} of its memory; try again later")
         if self._waiting_rows[request.game] > MOST_WAITING_ROWS:
