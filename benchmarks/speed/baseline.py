@@ -85,7 +85,9 @@ class Servicer(player_models_pb2_grpc.PlayerModelsServicer):
 
 
 async def serve(redis_url: str, actions: int, rate: float) -> None:
-    server = grpc.aio.server()
+    server = grpc.aio.server(
+        options=[(f"grpc.server.max_pending_requests{kind}", 1 << 20) for kind in ("", "_hard_limit")]
+    )
     player_models_pb2_grpc.add_PlayerModelsServicer_to_server(Servicer(redis_url, Wabbit(actions, rate)), server)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()

@@ -1,3 +1,4 @@
+import asyncio
 import queue
 
 import grpc
@@ -34,6 +35,17 @@ def test_streams_answer_in_order_and_stay_open_while_workers_are_scaled(service,
         next(acknowledgements)
     observations.put(None)
     assert list(predictions) == []
+
+
+def test_a_burst_of_five_thousand_calls_is_answered(service, table):
+    request = PredictRequest(game=table.game, queries=[{"player": next(table.players)}])
+
+    async def burst():
+        async with grpc.aio.insecure_channel(service.address) as channel:
+            predict = PlayerModelsStub(channel).Predict
+            return await asyncio.gather(*(predict(request, timeout=240) for _ in range(5000)))
+
+    assert all(reply.predictions[0].action for reply in asyncio.run(burst()))
 
 
 def test_fifty_streams_dropped_without_closing_lose_nothing_and_hold_nothing_up(service, table):

@@ -19,6 +19,9 @@ from playtell_server.service import DESCRIPTORS, Service, bearer_of
 from playtell_server.settings import Settings
 
 _OPTIONS = [
+    # By default gRPC starts to cancel calls once a thousand wait to be taken up, which one tick of a game can exceed.
+    ("grpc.server.max_pending_requests", 16_384),
+    ("grpc.server.max_pending_requests_hard_limit", 32_768),
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
     # Engines ping to keep idle streams open; and the server finds streams that were dropped without closing.
