@@ -12,7 +12,7 @@ from playtell_core.models.player.state import Stages
 from playtell_core.models.population import blend
 from playtell_core.models.population.network import Network, Shape
 from playtell_core.models.population.trees import Trees
-from playtell_core.models.population.weights import Prior
+from playtell_core.models.population.weights import Prior, as_float16
 
 _SETTLED = 1024  # examples
 
@@ -69,7 +69,7 @@ class Population(NamedTuple):
         return 32 * (self.rows - self.age) + int(2 * np.log2(min(self.age, _SETTLED))) if self.age < self.rows else 0
 
     def arrays(self) -> Arrays:
-        network = self.network._replace(table=self.network.table.astype(np.float16))
+        network = self.network._replace(table=as_float16(self.network.table))
         return {
             "progress": np.array([self.rows, self.age], np.int64),
             "action_counts": self.action_counts,

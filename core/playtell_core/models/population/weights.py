@@ -29,9 +29,19 @@ class Prior(NamedTuple):
         return (carried(weights, positions_in(before.names, self.names), self.start) + self.shift).astype(np.float32)
 
 
+def as_float16(values: Array) -> Array:
+    """Subnormals are rounded first: numpy's own cast is 40 times slower on them.
+
+    >>> values = np.float32([1e-9, -3e-7, 6e-5, 0.1])
+    >>> np.array_equal(as_float16(values), values.astype(np.float16))
+    True
+    """
+    return np.where(np.abs(values) < 2.0**-14, np.rint(values * 2.0**24) * 2.0**-24, values).astype(np.float16)
+
+
 def recorded(slopes: Array, weights: Array) -> Array:
     """float16[rows, weights + 1]: the slopes, and their product with the weights that they were taken at."""
-    slopes = slopes.clip(-30, 30).astype(np.float16)
+    slopes = as_float16(slopes.clip(-30, 30))
     return np.column_stack([slopes, np.vecdot(slopes.astype(np.float32), weights).astype(np.float16)])
 
 

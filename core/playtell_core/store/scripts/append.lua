@@ -22,7 +22,7 @@ end
 local last_erasure = call('ZRANGE', prefix .. 'erased', -1, -1, 'WITHSCORES')[2]
 local may_be_late = last_erasure and tonumber(earliest) <= tonumber(last_erasure)
 local function is_late(player, row)
-  local time, erased = struct.unpack('<d', row, 5), call('ZSCORE', prefix .. 'erased', redis.sha1hex(space .. player))
+  local time, erased = read('<d', row, 5), call('ZSCORE', prefix .. 'erased', redis.sha1hex(space .. player))
   return erased and time ~= 0 and time <= tonumber(erased)
 end
 
@@ -32,9 +32,10 @@ local function add(set, player)
   set[#set + 1] = time
   set[#set + 1] = player
 end
-for index, player in ipairs(players) do
-  local size = row_bytes(rows, at)
-  local row = string.sub(rows, at, at + size - 1)
+local sub = string.sub
+for index = 1, #players do
+  local player, size = players[index], row_bytes(rows, at)
+  local row = sub(rows, at, at + size - 1)
   at = at + size
   if may_be_late and is_late(player, row) then
     reply[#reply + 1] = index - 1

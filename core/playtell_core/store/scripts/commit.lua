@@ -45,8 +45,8 @@ call('HINCRBY', game .. 'counts', counter, rows)
 if quality ~= '' then
   local earlier, kept, sums = call('HGET', game .. 'counts', 'quality') or '', math.exp(-rows / QUALITY_MEMORY), {}
   for at = 1, #quality, 8 do
-    local before = #earlier == #quality and struct.unpack('<d', earlier, at) or 0
-    sums[#sums + 1] = struct.pack('<d', kept * before + struct.unpack('<d', quality, at))
+    local before = #earlier == #quality and read('<d', earlier, at) or 0
+    sums[#sums + 1] = struct.pack('<d', kept * before + read('<d', quality, at))
   end
   call('HSET', game .. 'counts', 'quality', table.concat(sums))
 end

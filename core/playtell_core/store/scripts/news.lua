@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 -- For each player, given as an id and the header and length of the tail as last seen, what has changed since.
 -- Replies with fours: the player's position, the header, the snapshot (false if unchanged) and the unseen rows.
-local game, questions, read = prefix .. ARGV[1] .. ':', ARGV[2], struct.unpack
+local game, questions = prefix .. ARGV[1] .. ':', ARGV[2]
 local tails, last_of_header, reply, size = game .. 't:', tostring(HEADER - 1), {}, 0
 local at, position, player, seen_header, seen_bytes = 1, 0
 while at <= #questions do

@@ -1,4 +1,4 @@
-local prefix, call = KEYS[1], redis.call
+local prefix, call, read = KEYS[1], redis.call, struct.unpack
 local HEADER = 18
 local RIPE_ROWS, RIPE_BYTES, OVERLONG_BYTES = 64, 65536, 4194304
 
@@ -28,11 +28,11 @@ local function call_for_all(arguments, ...)
 end
 
 local function row_bytes(rows, at)
-  return 4 * struct.unpack('<I4', rows, at)
+  return 4 * read('<I4', rows, at)
 end
 
 local function is_ripe(tail_bytes, one_row)
-  return tail_bytes - HEADER >= math.min(RIPE_ROWS * one_row, RIPE_BYTES)
+  return tail_bytes >= HEADER + RIPE_ROWS * one_row or tail_bytes >= HEADER + RIPE_BYTES
 end
 
 local function count_rows(tail)
