@@ -9,6 +9,8 @@ LEAST_RATE = 12_000  # decisions a second, so that a server that is slow for oth
 SHORTEST_LATE, LONGEST_LATE, LATE_SHARE = 0.001, 0.003, 0.2  # seconds, and the share of recent waits
 _TURNS = 4  # of the event loop, which a call takes to reach its handler
 _CUT_SECONDS, _DOUBLING_SECONDS = 0.1, 4.0
+# Beside so many Predicts a second ingest rises by degrees: a sudden flood would build its queue before the first cut.
+FREQUENT_PREDICTIONS, _HEADROOM = 30, 1.5
 
 
 class _Rate:
@@ -31,7 +33,7 @@ class Throttle:
         self._late_share = 0.0
         self._rate, self._cut_at = math.inf, -math.inf
         self._next_turn = 0.0
-        self._rows, self._calls = _Rate(1.0), _Rate(_CUT_SECONDS)
+        self._rows, self._calls, self._predictions = _Rate(1.0), _Rate(_CUT_SECONDS), _Rate(0.25)
 
     def note_batch(self) -> None:
         """Also one that is refused."""
@@ -39,6 +41,7 @@ class Throttle:
 
     def note_prediction(self) -> None:
         """A call cannot see how long it was queued, so the wait is measured just after it."""
+        self._predictions.count(1)
         if self._rows.count() > LEAST_RATE / 10:
             gap = 1 / self._calls.count(1)
             self._time_turns(_TURNS, monotonic() + min(max(gap, SHORTEST_LATE), LONGEST_LATE))
@@ -60,4 +63,7 @@ class Throttle:
             self._rate, self._cut_at = max(LEAST_RATE, min(self._limit(), self._rows.count()) / 2), now
 
     def _limit(self) -> float:
-        return self._rate * 2 ** min((monotonic() - self._cut_at) / _DOUBLING_SECONDS, 20)
+        limit = self._rate * 2 ** min((monotonic() - self._cut_at) / _DOUBLING_SECONDS, 20)
+        if self._predictions.count() < FREQUENT_PREDICTIONS:
+            return limit
+        return min(limit, LEAST_RATE + _HEADROOM * self._rows.count())

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from playtell_server.throttle import LEAST_RATE, LONGEST_LATE, Throttle
+from playtell_server.throttle import FREQUENT_PREDICTIONS, LEAST_RATE, Throttle
 
 
 async def is_held_back(throttle):
@@ -17,18 +17,28 @@ async def is_held_back(throttle):
 
 
 @pytest.mark.parametrize(
-    ("rows", "predicting", "held_back"), [(5000, True, True), (5000, False, False), (10, True, False)]
+    ("rows", "predicting", "held_back"), [(5000, True, True), (5000, False, False), (1, True, False)]
 )
 def test_a_slow_loop_holds_back_only_heavy_ingest_beside_predictions(rows, predicting, held_back):
     async def play():
         throttle = Throttle()
-        for _ in range(20):
+        for _ in range(10):
             throttle.note_batch()
-            await throttle.wait_turn(rows // 10)
+            await throttle.wait_turn(rows)
             if predicting:
                 throttle.note_prediction()
-            time.sleep(2 * LONGEST_LATE)
+            time.sleep(2 / FREQUENT_PREDICTIONS)
             await asyncio.sleep(0)
         return await is_held_back(throttle)
 
     assert asyncio.run(play()) == held_back
+
+
+def test_a_flood_is_held_back_from_the_start_while_predictions_are_frequent():
+    async def play():
+        throttle = Throttle()
+        for _ in range(10_000):
+            throttle.note_prediction()
+        return await is_held_back(throttle)
+
+    assert asyncio.run(play())
