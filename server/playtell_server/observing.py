@@ -44,10 +44,10 @@ class Observing:
         if self._waiting_rows[request.game] > MOST_WAITING_ROWS:
             raise Exhausted("the server has too many decisions waiting to be stored; try again shortly")
         identity = self._identity(request)
-        weight = ROWS_FOR_A_CALL + len(request.columns.players)
+        weight, ahead = ROWS_FOR_A_CALL + len(request.columns.players), self._waiting_rows.total()
         self._waiting_rows[request.game] += weight
         try:
-            await self._throttle.wait_turn(weight)
+            await self._throttle.wait_turn(weight, ahead)
             async with self._turns:
                 checked = await self._intake.check(
                     request.game, request.columns, request.spec_version, request.on_invalid, observed=True

@@ -9,8 +9,8 @@ LEAST_RATE = 12_000  # decisions a second, so that a server that is slow for oth
 SHORTEST_LATE, LONGEST_LATE, LATE_SHARE = 0.001, 0.003, 0.2  # seconds, and the share of recent waits
 _TURNS = 4  # of the event loop, which a call takes to reach its handler
 _CUT_SECONDS, _DOUBLING_SECONDS = 0.1, 4.0
-# Beside so many Predicts a second ingest rises by degrees: a sudden flood would build its queue before the first cut.
-FREQUENT_PREDICTIONS, _HEADROOM = 30, 1.5
+# Beside so many Predicts a second, a flood is let in by degrees, or it would make them late before the first cut.
+FREQUENT_PREDICTIONS, FLOOD_ROWS, _HEADROOM = 30, 1024, 1.5
 
 
 class _Rate:
@@ -46,9 +46,11 @@ class Throttle:
             gap = 1 / self._calls.count(1)
             self._time_turns(_TURNS, monotonic() + min(max(gap, SHORTEST_LATE), LONGEST_LATE))
 
-    async def wait_turn(self, rows: int) -> None:
-        now, turn = monotonic(), self._next_turn
-        self._next_turn = max(now, turn) + rows / self._limit()
+    async def wait_turn(self, rows: int, rows_ahead: int) -> None:
+        now, turn, limit = monotonic(), self._next_turn, self._limit()
+        if rows_ahead > FLOOD_ROWS and self._predictions.count() >= FREQUENT_PREDICTIONS:
+            limit = min(limit, LEAST_RATE + _HEADROOM * self._rows.count())
+        self._next_turn = max(now, turn) + rows / limit
         if turn > now + 0.001:
             await asyncio.sleep(turn - now)
         self._rows.count(rows)
@@ -63,7 +65,4 @@ class Throttle:
             self._rate, self._cut_at = max(LEAST_RATE, min(self._limit(), self._rows.count()) / 2), now
 
     def _limit(self) -> float:
-        limit = self._rate * 2 ** min((monotonic() - self._cut_at) / _DOUBLING_SECONDS, 20)
-        if self._predictions.count() < FREQUENT_PREDICTIONS:
-            return limit
-        return min(limit, LEAST_RATE + _HEADROOM * self._rows.count())
+        return self._rate * 2 ** min((monotonic() - self._cut_at) / _DOUBLING_SECONDS, 20)

@@ -5,13 +5,13 @@ import time
 
 import pytest
 
-from playtell_server.throttle import FREQUENT_PREDICTIONS, LEAST_RATE, Throttle
+from playtell_server.throttle import FLOOD_ROWS, FREQUENT_PREDICTIONS, LEAST_RATE, Throttle
 
 
-async def is_held_back(throttle):
+async def is_held_back(throttle, rows_ahead=0):
     """Whether a batch must wait after a minute's worth at the least rate."""
-    await throttle.wait_turn(60 * LEAST_RATE)
-    waiting = asyncio.create_task(throttle.wait_turn(1))
+    await throttle.wait_turn(60 * LEAST_RATE, rows_ahead)
+    waiting = asyncio.create_task(throttle.wait_turn(1, rows_ahead))
     await asyncio.sleep(0)
     return waiting.cancel()
 
@@ -24,7 +24,7 @@ def test_a_slow_loop_holds_back_only_heavy_ingest_beside_predictions(rows, predi
         throttle = Throttle()
         for _ in range(10):
             throttle.note_batch()
-            await throttle.wait_turn(rows)
+            await throttle.wait_turn(rows, 0)
             if predicting:
                 throttle.note_prediction()
             time.sleep(2 / FREQUENT_PREDICTIONS)
@@ -34,11 +34,12 @@ def test_a_slow_loop_holds_back_only_heavy_ingest_beside_predictions(rows, predi
     assert asyncio.run(play()) == held_back
 
 
-def test_a_flood_is_held_back_from_the_start_while_predictions_are_frequent():
+@pytest.mark.parametrize(("rows_ahead", "held_back"), [(2 * FLOOD_ROWS, True), (0, False)])
+def test_beside_frequent_predictions_a_flood_is_held_back_at_once_and_a_lone_sender_is_not(rows_ahead, held_back):
     async def play():
         throttle = Throttle()
         for _ in range(10_000):
             throttle.note_prediction()
-        return await is_held_back(throttle)
+        return await is_held_back(throttle, rows_ahead)
 
-    assert asyncio.run(play())
+    assert asyncio.run(play()) == held_back
