@@ -154,7 +154,7 @@ def test_another_encoding_is_named_by_flag(tmp_path):
         ('[{"player": "p", "action": "hit"}]', ": is one JSON array"),
         (b"PK\x03\x04rest", ": is a workbook"),
         (b"PAR1 and no more", ": cannot be read"),
-        (gzip.compress(as_csv(decisions()).encode())[:-40], ": cannot be read"),
+        (gzip.compress(as_csv(decisions()).encode(), mtime=0)[:-40], ": cannot be read"),
     ],
     ids=lambda value: str(value)[:24],
 )
